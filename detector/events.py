@@ -1,0 +1,121 @@
+"""Turns block scores into events, one for each plume. It sees no pixels, so it can be replayed."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from detector.blocks import COLUMNS, ROWS, Grid, box_around, with_neighbours
+from detector.results import Box, Event
+
+PERSISTENCE = 0.2
+"""The share of a block's persistent score that each verdict replaces."""
+ALARM_SCORE = 0.7
+HOLD_SCORE = 0.4
+"""An open event lasts, and its box reaches, as far as blocks stay above this."""
+STIRRING_SCORE = 0.1
+QUIET_S = 15
+QUIET_VERDICTS = 5
+"""An event closes once it has gone unseen for this many verdicts and for QUIET_S."""
+REACH_BLOCKS = 2
+"""Smoke this near to where a plume lately was belongs to that plume."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """An event as it stands after a verdict in which its plume was seen."""
+
+    number: int
+    event: Event
+    box: Box
+
+
+@dataclass
+class _Plume:
+    number: int
+    event: Event
+    seen_s: Grid
+    """When each block was last part of the plume."""
+    strength: float = 0.0
+    unseen_verdicts: int = 0
+
+
+class EventTracker:
+    def __init__(self, alarm_score: float = ALARM_SCORE) -> None:
+        self.alarm_score = alarm_score
+        self.scores: Grid = np.zeros((ROWS, COLUMNS), np.float32)
+        """Each block's score over the last few verdicts, as far as a 2x2 square bears it out."""
+        self._recent = self.scores.copy()
+        self._stirring_since_s = np.full((ROWS, COLUMNS), np.inf)
+        self._plumes: list[_Plume] = []
+        self._count = 0
+
+    @property
+    def open_numbers(self) -> set[int]:
+        return {plume.number for plume in self._plumes}
+
+    def update(self, time_s: float, scores: Grid) -> list[Sighting]:
+        self._recent += PERSISTENCE * (scores - self._recent)
+        self.scores = np.minimum(self._recent, _best_square(self._recent))
+        since_s = np.minimum(self._stirring_since_s, time_s)
+        self._stirring_since_s = np.where(self.scores >= STIRRING_SCORE, since_s, np.inf)
+        self._close_quiet_plumes(time_s)
+        seen: dict[int, tuple[_Plume, Grid]] = {}
+        for patch in _patches(self.scores >= HOLD_SCORE):
+            if plume := self._plume_near(patch) or self._new_plume(patch, time_s):
+                seen[plume.number] = plume, patch | seen.get(plume.number, (plume, patch))[1]
+        return [self._see(plume, blocks, time_s) for plume, blocks in seen.values()]
+
+    def _close_quiet_plumes(self, time_s: float) -> None:
+        for plume in self._plumes:
+            plume.unseen_verdicts += 1
+        self._plumes = [
+            plume
+            for plume in self._plumes
+            if plume.unseen_verdicts <= QUIET_VERDICTS or time_s - plume.event.end_s <= QUIET_S
+        ]
+
+    def _plume_near(self, patch: Grid) -> _Plume | None:
+        """The oldest one, so that plumes which merge go on as the first of them."""
+        surroundings = with_neighbours(patch, REACH_BLOCKS)
+        for plume in self._plumes:
+            if plume.seen_s[surroundings].max() >= plume.event.end_s - QUIET_S:
+                return plume
+        return None
+
+    def _new_plume(self, patch: Grid, time_s: float) -> _Plume | None:
+        if self.scores[patch].max() < self.alarm_score:
+            return None
+        start_s = float(self._stirring_since_s[patch].min())
+        event = Event(start_s, time_s, time_s, 0.0, box_around(patch), time_s)
+        self._count += 1
+        self._plumes.append(_Plume(self._count, event, np.full((ROWS, COLUMNS), -np.inf)))
+        return self._plumes[-1]
+
+    def _see(self, plume: _Plume, blocks: Grid, time_s: float) -> Sighting:
+        box, scores = box_around(blocks), self.scores[blocks]
+        score = max(plume.event.score, round(float(scores.max()), 3))
+        plume.event = replace(plume.event, end_s=time_s, score=score)
+        if (strength := float((scores - HOLD_SCORE).sum())) > plume.strength:
+            plume.strength, plume.event = strength, replace(plume.event, box=box, peak_s=time_s)
+        plume.seen_s[blocks], plume.unseen_verdicts = time_s, 0
+        return Sighting(plume.number, plume.event, box)
+
+
+def _best_square(scores: Grid) -> Grid:
+    """For each block, the highest mean among the 2x2 squares that hold it."""
+    squares = np.zeros((ROWS + 1, COLUMNS + 1), np.float32)
+    squares[1:-1, 1:-1] = np.mean(_corners(scores), axis=0)
+    return np.asarray(np.max(_corners(squares), axis=0))
+
+
+def _corners(grid: Grid) -> list[Grid]:
+    return [grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]]
+
+
+def _patches(blocks: Grid) -> list[Grid]:
+    """Groups of true blocks, joined across gaps of up to two blocks."""
+    if not blocks.any():
+        return []
+    count, labels = cv2.connectedComponents(with_neighbours(blocks).astype(np.uint8))
+    return [blocks & (labels == label) for label in range(1, count)]

@@ -1,0 +1,39 @@
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from detector.blocks import Image
+
+
+class Upright:
+    """Scales a stream's frames, and turns and mirrors them as its display matrix asks."""
+
+    def __init__(self, first: av.VideoFrame, pixel_aspect: float) -> None:
+        matrix = first.side_data.get("DISPLAYMATRIX")
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5] if matrix else (1, 0, 0, 0, 1)
+        self._transposed = abs(b) > abs(a)
+        self._mirrored, self._inverted = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
+        self._reformatter = VideoReformatter()
+        aspect = first.width * pixel_aspect / first.height
+        self.aspect = 1 / aspect if self._transposed else aspect
+
+    def picture(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
+        size = (height_px, width_px) if self._transposed else (width_px, height_px)
+        if frame.interlaced_frame and size[1] > frame.height // 2:
+            # At half its height, each line of a frame blends both fields, and no comb remains.
+            picture = cv2.resize(self._scaled(frame, size[0], frame.height // 2), size)
+        else:
+            picture = self._scaled(frame, *size)
+        if self._transposed:
+            picture = cv2.transpose(picture)
+        if self._mirrored:
+            picture = cv2.flip(picture, 1)
+        if self._inverted:
+            picture = cv2.flip(picture, 0)
+        return np.ascontiguousarray(picture)
+
+    def _scaled(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
+        return self._reformatter.reformat(
+            frame, width_px, height_px, "rgb24", interpolation="AREA", threads=1
+        ).to_ndarray()

@@ -1,0 +1,149 @@
+"""A video file as frames, read as far as it goes."""
+
+import io
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO
+
+import av
+
+from detector.errors import InputError
+from detector.results import SeekPoint
+from detector.sources.clock import Clock
+from detector.sources.container import is_indexed, open_container, video_stream
+from detector.sources.frames import Frame
+from detector.sources.upright import Upright
+
+DEFAULT_FPS = 25
+LONGEST_GAP_S = 24 * 3600
+LONGEST_STREAM_GAP_S = 10
+"""In a stream format, a longer gap between timestamps is a restart of the clock."""
+LONGEST_KEYFRAME_WAIT_S = 10
+"""Some encoders refresh the picture bit by bit and never send another keyframe."""
+LENGTH_TOLERANCE_S = 1
+MOST_BAD_PACKETS_AT_START = 5000
+
+
+class Video:
+    """Raises InputError if the file holds no usable video. The caller closes the file."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        self._container = open_container(file)
+        self._stream = video_stream(self._container)
+        self._indexed = is_indexed(self._container)
+        self._position = 0
+        self._furthest_s = 0.0
+        self._broke_off = False
+        self._last_key: tuple[int | None, int | None] = None, None
+        self.fps = float(self._stream.guessed_rate or DEFAULT_FPS)
+
+    @property
+    def progress(self) -> float:
+        return min(1.0, self._position / self._size)
+
+    @property
+    def longest_side_px(self) -> int:
+        return max(self._stream.width, self._stream.height)
+
+    @property
+    def missing_s(self) -> float:
+        shortfall_s = self._stated_end_s() - self._furthest_s
+        if shortfall_s > LENGTH_TOLERANCE_S + 1 / self.fps:
+            return shortfall_s
+        return 1 / self.fps if self._broke_off else 0.0
+
+    def frames(self, start: SeekPoint | None = None) -> Iterator[Frame]:
+        """From the first frame, or from a keyframe that an earlier reading reported."""
+        start = self._seek(start) if start else None
+        clock = upright = None
+        damaged_until_s = -math.inf
+        for frame, after_error in self._decoded():
+            clock = clock or self._clock(start)
+            upright = upright or Upright(frame, float(self._stream.sample_aspect_ratio or 1))
+            duration_s = self._seconds(frame.duration) or 1 / self.fps
+            time_s = clock.tick(self._stamp_s(frame), duration_s)
+            point = SeekPoint(time_s, *self._last_key) if frame.key_frame else None
+            if frame.is_corrupt or (after_error and not frame.key_frame):
+                damaged_until_s = time_s + LONGEST_KEYFRAME_WAIT_S
+            elif frame.key_frame:
+                damaged_until_s = -math.inf
+            picture = partial(upright.picture, frame)
+            yield Frame(
+                time_s, duration_s, upright.aspect, picture, time_s < damaged_until_s, point
+            )
+        if upright is None:
+            raise InputError("No picture in the video could be decoded.")
+
+    def _decoded(self) -> Iterator[tuple[av.VideoFrame, bool]]:
+        """Each frame, and whether data was lost just before it."""
+        errors, started = 0, False
+        for packet in self._packets():
+            try:
+                frames = self._stream.decode(packet)
+            except av.FFmpegError as error:
+                if isinstance(error, MemoryError):
+                    raise
+                errors += 1
+                if not started and errors > MOST_BAD_PACKETS_AT_START:
+                    return
+                continue
+            for frame in frames:
+                yield frame, errors > 0
+                errors, started = 0, True
+        self._broke_off |= errors > 0
+
+    def _packets(self) -> Iterator[av.Packet | None]:
+        """The video's packets, then None to flush the decoder."""
+        try:
+            for packet in self._container.demux():
+                if packet.size and (stamp := packet.pts or packet.dts) and packet.time_base:
+                    end_s = float((stamp + (packet.duration or 0)) * packet.time_base)
+                    self._furthest_s = max(self._furthest_s, end_s)
+                if packet.size and packet.stream_index == self._stream.index:
+                    self._position = packet.pos or self._position + packet.size
+                    self._broke_off = packet.is_corrupt
+                    if packet.is_keyframe:
+                        self._last_key = (
+                            packet.dts if packet.pts is None else packet.pts,
+                            packet.pos,
+                        )
+                    yield packet
+        except (av.FFmpegError, IndexError):  # PyAV's IndexError: a stream that begins midway.
+            self._broke_off = True
+        yield None
+
+    def _seek(self, point: SeekPoint) -> SeekPoint | None:
+        """None if the point gives no way to find it, so that reading starts from the first frame."""
+        if self._indexed and point.timestamp is not None:
+            self._container.seek(point.timestamp, stream=self._stream)
+        elif not self._indexed and point.position is not None:
+            self._container.seek(point.position, unsupported_byte_offset=True)
+        else:
+            return None
+        return point
+
+    def _clock(self, start: SeekPoint | None) -> Clock:
+        if not self._indexed:
+            return Clock(start.time_s if start else 0, LONGEST_STREAM_GAP_S)
+        landed = self._last_key[0]
+        if start is None or start.timestamp is None or landed is None:
+            return Clock(0, LONGEST_GAP_S)
+        # An index may lack the keyframe that was asked for, and lead to another.
+        return Clock(start.time_s + self._seconds(landed - start.timestamp), LONGEST_GAP_S)
+
+    def _stamp_s(self, frame: av.VideoFrame) -> float | None:
+        # AVI keeps no presentation times, and FFmpeg's guesses at them come out of order.
+        stamp = frame.dts if self._container.format.name == "avi" else frame.pts
+        return None if stamp is None else self._seconds(stamp)
+
+    def _seconds(self, ticks: int) -> float:
+        base = self._stream.time_base
+        return ticks * base.numerator / base.denominator if base else 0.0
+
+    def _stated_end_s(self) -> float:
+        if self._container.format.name == "avi":
+            return self._seconds(self._stream.frames)
+        return (self._container.duration or 0) / av.time_base if self._indexed else 0.0

@@ -1,0 +1,1 @@
+"""Rendered smoke: for training, for tests and for the sample clip."""

@@ -1,0 +1,52 @@
+"""Labelled stills, held in memory as pictures and masks."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from detector.blocks import Image
+from detector.errors import InputError
+from detector.evaluation.manifests import Row
+from detector.results import Box
+
+LONGEST_SIDE_PX = 640
+
+
+@dataclass(frozen=True)
+class Still:
+    picture: Image
+    mask: Image
+    """255 where smoke is, at the picture's size."""
+    rest_is_clear: bool
+    has_smoke: bool
+
+
+def load_still(row: Row) -> Still:
+    picture = _read(row.file, cv2.IMREAD_COLOR_RGB)
+    shrink = min(1, LONGEST_SIDE_PX / max(picture.shape))
+    picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    if row.label == "none":
+        return Still(picture, mask, rest_is_clear=True, has_smoke=False)
+    if row.mask:
+        mask = cv2.resize(_read(row.mask, cv2.IMREAD_GRAYSCALE), mask.shape[::-1])
+    else:
+        for box in row.boxes or [row.smoke_region]:
+            _draw_ellipse_inside(box, mask)
+    return Still(picture, mask, row.rest_is_clear and row.mask is not None, has_smoke=True)
+
+
+def _read(path: Path, mode: int) -> Image:
+    if (image := cv2.imread(str(path), mode)) is None:
+        raise InputError(f"{path} is missing, or is not a picture.")
+    return image
+
+
+def _draw_ellipse_inside(box: Box, mask: Image) -> None:
+    """A box's corners are seldom smoke, so only its middle counts."""
+    height, width = mask.shape
+    centre = (box.x0 + box.x1) / 2 * width, (box.y0 + box.y1) / 2 * height
+    axes = (box.x1 - box.x0) * width * 0.8, (box.y1 - box.y0) * height * 0.8
+    cv2.ellipse(mask, (centre, axes, 0), (255,), thickness=-1)

@@ -1,0 +1,38 @@
+"""The detector's one loop: frames in, judged looks out."""
+
+from dataclasses import dataclass
+
+from detector.blocks import HEIGHT_PX, WIDTH_PX, Grid, Image
+from detector.events import EventTracker, Sighting
+from detector.methods.base import Method, Verdict
+from detector.sampling import Sampler
+from detector.sources.frames import Frame
+
+
+@dataclass(frozen=True)
+class Look:
+    frame: Frame
+    verdict: Verdict
+    scores: Grid
+    """The persistent scores that events are raised from."""
+    sightings: list[Sighting]
+
+
+class Watcher:
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self.tracker = EventTracker()
+        self._sampler = Sampler()
+
+    def sample(self, frame: Frame) -> Image | None:
+        """The frame's picture, if it is one to look at."""
+        if frame.damaged:
+            self.method.restart()  # A decoder hides lost data under grey smears, much like smoke.
+            return None
+        return frame.picture(WIDTH_PX, HEIGHT_PX) if self._sampler.is_due(frame.time_s) else None
+
+    def judge(self, frame: Frame, picture: Image) -> Look | None:
+        if (verdict := self.method.look(picture, frame.time_s)) is None:
+            return None
+        sightings = self.tracker.update(round(frame.time_s, 3), verdict.scores)
+        return Look(frame, verdict, self.tracker.scores, sightings)
