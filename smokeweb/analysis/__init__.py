@@ -1,0 +1,1 @@
+"""Runs the detector and the transcoder in child processes, and records what they report."""

@@ -1,0 +1,51 @@
+"""Footage as H.264 for browsers. Only the spans that someone watches are transcoded."""
+
+import threading
+from contextlib import suppress
+
+from django.db import IntegrityError
+
+from detector.batch import usable_cores
+from detector.results import SeekPoint
+from smokeweb.analysis import recorder
+from smokeweb.analysis.footage import outcome_of, pieces_of
+from smokeweb.events.models import Event, Excerpt, Run
+
+SEGMENT_S = 3
+CLIP_LEAD_S, CLIP_S = 10, 30
+
+_transcoders = threading.Semaphore(max(2, usable_cores()))
+
+
+def segment(run: Run, number: int) -> bytes:
+    """A fragmented MP4 that stands alone, for Media Source Extensions."""
+    return _excerpt(run, number * SEGMENT_S, (number + 1) * SEGMENT_S, fragment=True)
+
+
+def event_clip(event: Event) -> bytes:
+    start_s = max(0.0, event.alarm_s - CLIP_LEAD_S)
+    return _excerpt(event.run, start_s, start_s + CLIP_S, fragment=False)
+
+
+def _excerpt(run: Run, start_s: float, end_s: float, fragment: bool) -> bytes:
+    recording = run.recording
+    span = {"recording": recording, "start_s": start_s, "end_s": end_s}
+    if kept := Excerpt.objects.filter(**span).first():
+        with suppress(FileNotFoundError), kept.file.open() as file:
+            return bytes(file.read())
+    pieces, point = pieces_of(recording.upload), _keyframe_before(run, start_s)
+    with _transcoders:
+        content: bytes = outcome_of("transcode:transcode", pieces, point, start_s, end_s, fragment)
+    # Keeping it only saves time, so a full disk or a deleted recording is no reason to fail.
+    with suppress(IntegrityError), recorder.recording() as writer:
+        if name := writer.file(f"{recording.folder}/excerpt.mp4", content):
+            Excerpt.objects.create(file=name, **span)
+    return content
+
+
+def _keyframe_before(run: Run, time_s: float) -> SeekPoint | None:
+    stretches = run.stretches.filter(start_s__lte=time_s).order_by("-start_s")
+    for points in stretches.values_list("seek_points", flat=True).iterator(chunk_size=4):
+        if earlier := [point for point in points if 0 < point[0] <= time_s]:
+            return SeekPoint(*earlier[-1])
+    return None

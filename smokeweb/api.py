@@ -1,0 +1,27 @@
+"""The HTTP API. Each app brings its own calls."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+
+from smokeweb.analysis import api as analysis
+from smokeweb.events import api as events
+from smokeweb.sites import api as sites
+from smokeweb.storage import DiskFull
+from smokeweb.uploads import api as uploads
+from smokeweb.uploads.transfer import Conflict
+
+STATUS_BY_ERROR = {PermissionDenied: 403, Conflict: 409, DiskFull: 507}
+
+api = NinjaAPI(title="smokeweb", version="1", auth=sites.TokenOrSession(), urls_namespace="api")
+for module in (sites, uploads, analysis, events):
+    api.add_router("", module.router)
+
+
+def _explain(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    status = next(code for kind, code in STATUS_BY_ERROR.items() if isinstance(error, kind))
+    return api.create_response(request, {"detail": str(error)}, status=status)
+
+
+for kind in STATUS_BY_ERROR:
+    api.add_exception_handler(kind, _explain)

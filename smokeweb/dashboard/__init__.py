@@ -1,0 +1,1 @@
+"""The pages, media and websockets that span the other apps."""

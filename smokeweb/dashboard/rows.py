@@ -1,0 +1,29 @@
+"""Loads rows with all that their fragments show, in a fixed number of queries."""
+
+import time
+
+from django.db.models import Count, Prefetch, QuerySet
+
+from smokeweb.events.models import Event, Run
+from smokeweb.uploads.models import Upload
+
+THUMBNAILS_IN_A_ROW = 3
+
+
+def stamp() -> int:
+    """Taken before rows are read, so that a page can tell an older rendering from a newer one."""
+    return time.time_ns() // 1000
+
+
+def upload_rows() -> QuerySet[Upload]:
+    first_events = Event.objects.order_by("number")[:THUMBNAILS_IN_A_ROW]
+    runs = Run.objects.annotate(event_count=Count("events")).prefetch_related(
+        Prefetch("events", first_events, to_attr="first_events")
+    )
+    return Upload.objects.select_related("site", "recording").prefetch_related(
+        Prefetch("recording__runs", runs)
+    )
+
+
+def event_rows() -> QuerySet[Event]:
+    return Event.objects.select_related("site", "run__recording")

@@ -1,0 +1,31 @@
+from django.urls import path
+
+from smokeweb.dashboard import home, media, player, uploads
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("sites/<int:site_id>/uploads/", uploads.upload_list, name="uploads"),
+    path("uploads/<int:upload_id>/", uploads.upload_result, name="upload"),
+    path(
+        "uploads/<int:upload_id>/result.csv", uploads.upload_export, {"suffix": "csv"}, "upload-csv"
+    ),
+    path(
+        "uploads/<int:upload_id>/result.json",
+        uploads.upload_export,
+        {"suffix": "json"},
+        "upload-json",
+    ),
+    path(
+        "media/events/<uuid:event_id>/frame.jpg",
+        media.event_picture,
+        {"field": "frame"},
+        "event-frame",
+    ),
+    path(
+        "media/events/<uuid:event_id>/vci.jpg", media.event_picture, {"field": "vci"}, "event-vci"
+    ),
+    path("media/events/<uuid:event_id>/clip.mp4", media.event_clip, name="event-clip"),
+    path("media/runs/<uuid:run_id>/segments/<int:number>.mp4", media.segment, name="segment"),
+    path("media/runs/<uuid:run_id>/looks/<int:window>.json", player.looks, name="looks"),
+    path("media/runs/<uuid:run_id>/timeline.json", player.timeline, name="timeline"),
+]

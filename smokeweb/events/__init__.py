@@ -1,0 +1,1 @@
+"""Stored footage, the analyses of it, and what they found."""

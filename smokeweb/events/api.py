@@ -1,0 +1,80 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+
+from detector.results import Result
+from smokeweb.events.export import result_of
+from smokeweb.events.models import Event
+from smokeweb.sites.access import row_for, site_for, sites_of, user_of
+from smokeweb.sites.schemas import Filter, absolute_url
+from smokeweb.uploads.models import Upload
+
+router = Router(tags=["events"])
+
+
+class EventOut(Schema):
+    id: UUID
+    site: int = Field(validation_alias="site_id")
+    upload: int | None = Field(validation_alias="run.recording.upload_id")
+    started_at: datetime
+    ended_at: datetime
+    start_s: float = Field(description="Seconds into the recording, as are the next two.")
+    alarm_s: float
+    end_s: float
+    score: float
+    box: tuple[float, float, float, float]
+    verdict: str | None
+    model: str = Field(validation_alias="run.model")
+    vci_url: str | None
+    frame_url: str | None
+    clip_url: str | None
+
+    @staticmethod
+    def resolve_verdict(event: Event) -> str | None:
+        return event.verdict or None
+
+    @staticmethod
+    def resolve_vci_url(event: Event, context: Any) -> str | None:
+        return _absolute(event.vci_url, context)
+
+    @staticmethod
+    def resolve_frame_url(event: Event, context: Any) -> str | None:
+        return _absolute(event.frame_url, context)
+
+    @staticmethod
+    def resolve_clip_url(event: Event, context: Any) -> str | None:
+        return _absolute(event.clip_url, context)
+
+
+def _absolute(path: str | None, context: Any) -> str | None:
+    return path and absolute_url(context["request"], path)
+
+
+@router.get("/events", response=list[EventOut])
+@paginate
+def list_events(
+    request: HttpRequest, site: Filter = None, upload: Filter = None
+) -> QuerySet[Event]:
+    """Newest first."""
+    events = Event.objects.select_related("run__recording")
+    if site is not None:
+        events = events.filter(site=site_for(request, site))
+    if upload is not None:
+        events = events.filter(run__recording__upload=row_for(request, Upload, upload))
+    return events.filter(site__in=sites_of(user_of(request)))
+
+
+@router.get("/events/{uuid:event_id}", response=EventOut)
+def get_event(request: HttpRequest, event_id: UUID) -> Event:
+    return row_for(request, Event, event_id)
+
+
+@router.get("/uploads/{int:upload_id}/result", response=Result, tags=["uploads"])
+def get_result(request: HttpRequest, upload_id: int) -> Result:
+    """What `smokeweb detect --json` prints for the same file. 409 until the upload is done."""
+    return result_of(row_for(request, Upload, upload_id))

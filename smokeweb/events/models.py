@@ -1,0 +1,149 @@
+import uuid
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.urls import reverse
+
+from detector import results
+from detector.wording import headline
+from smokeweb import storage
+from smokeweb.sites.models import Site
+from smokeweb.uploads.models import Upload
+
+
+class Recording(models.Model):
+    """Stored footage."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    site = models.ForeignKey(Site, models.CASCADE, related_name="recordings")
+    upload = models.OneToOneField(Upload, models.CASCADE, related_name="recording")
+    started_at = models.DateTimeField(help_text="For an upload, when it arrived.")
+
+    def __str__(self) -> str:
+        return str(self.upload)
+
+    @property
+    def folder(self) -> str:
+        return f"recordings/{self.pk}"
+
+    @property
+    def run(self) -> "Run | None":
+        """The latest one."""
+        return max(self.runs.all(), key=lambda run: run.created_at, default=None)
+
+
+class Run(models.Model):
+    """One analysis of a recording by one model."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="runs")
+    created_at = models.DateTimeField(auto_now_add=True)
+    detector = models.CharField(max_length=20)
+    model = models.CharField(max_length=64)
+    alarm_score = models.FloatField(help_text="The score at which it raised events.")
+    seconds = models.FloatField(default=0, help_text="How far it has come.")
+    frames = models.PositiveIntegerField(default=0)
+    outcome = models.CharField(max_length=10, blank=True, help_text="Empty until it has ended.")
+    unjudged = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"{self.detector} {self.model}"
+
+    @property
+    def spans(self) -> list[results.Span]:
+        return [results.Span(**span) for span in self.unjudged]
+
+    @property
+    def headline(self) -> str:
+        return headline(self.outcome, self.spans)
+
+
+class Stretch(models.Model):
+    """A run's scores for up to half a minute of footage, as the player needs them."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="stretches")
+    start_s = models.FloatField()
+    end_s = models.FloatField()
+    peaks = models.JSONField(help_text="[time, highest score] for each look.")
+    looks = models.JSONField(help_text="[time, {block: score}, boxes] for each look.")
+    seek_points = models.JSONField()
+
+    class Meta:
+        ordering = ("start_s",)
+        indexes = (models.Index(fields=["run", "start_s"]),)
+
+    def __str__(self) -> str:
+        return f"{self.start_s} to {self.end_s} s"
+
+
+class Excerpt(models.Model):
+    """A span of a recording that was transcoded for a browser. It can be made again."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="excerpts")
+    start_s = models.FloatField()
+    end_s = models.FloatField()
+    file = models.FileField(max_length=200)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["recording", "start_s", "end_s"], name="excerpt_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.start_s} to {self.end_s} s"
+
+
+class Event(models.Model):
+    """One plume. Its id is made where it is detected, so that writing it twice is harmless."""
+
+    id = models.UUIDField(primary_key=True)
+    site = models.ForeignKey(Site, models.CASCADE, related_name="events")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="events")
+    number = models.PositiveIntegerField(help_text="Counts the run's events from 1.")
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField()
+    start_s = models.FloatField()
+    alarm_s = models.FloatField()
+    end_s = models.FloatField()
+    peak_s = models.FloatField()
+    score = models.FloatField()
+    box = models.JSONField()
+    frame = models.FileField(max_length=200, blank=True)
+    vci = models.FileField(max_length=200, blank=True)
+    trace = models.FileField(max_length=200, blank=True)
+    verdict = models.CharField(max_length=12, blank=True)
+
+    class Meta:
+        ordering = ("-started_at", "id")
+        indexes = (models.Index(fields=["site", "-started_at"]),)
+
+    def __str__(self) -> str:
+        return f"Smoke at {self.started_at:%Y-%m-%d %H:%M:%S} UTC"
+
+    @property
+    def frame_url(self) -> str | None:
+        return self._picture_url("frame") if self.frame else None
+
+    @property
+    def vci_url(self) -> str | None:
+        return self._picture_url("vci") if self.vci else None
+
+    @property
+    def clip_url(self) -> str:
+        return reverse("event-clip", args=[self.pk])
+
+    def as_result(self) -> results.Event:
+        box = results.Box(*self.box)
+        return results.Event(self.start_s, self.alarm_s, self.end_s, self.score, box, self.peak_s)
+
+    def _picture_url(self, kind: str) -> str:
+        """It changes with the picture, so that an open page fetches the new one."""
+        return f"{reverse(f'event-{kind}', args=[self.pk])}?at={self.peak_s}"
+
+
+@receiver(post_delete, sender=Recording)
+def _delete_files(instance: Recording, **_: Any) -> None:
+    folder = instance.folder
+    transaction.on_commit(lambda: storage.delete_folder(folder))

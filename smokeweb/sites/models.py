@@ -1,0 +1,79 @@
+import hashlib
+import secrets
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import models
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zones():
+        raise ValidationError(f"{name!r} is not a time zone. Use a name such as Europe/Madrid.")
+
+
+class Role(models.IntegerChoices):
+    """Each role can do all that those before it can."""
+
+    VIEWER = 1
+    OPERATOR = 2
+    ADMIN = 3
+
+
+class Site(models.Model):
+    name = models.CharField(max_length=100)
+    timezone = models.CharField("time zone", max_length=64, validators=[validate_time_zone])
+
+    class Meta:
+        ordering = ("name", "pk")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+class Membership(models.Model):
+    site = models.ForeignKey(Site, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.VIEWER)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["site", "user"], name="one_role_a_site"),)
+
+    def __str__(self) -> str:
+        return f"{self.user} as {self.get_role_display().lower()}"
+
+
+class Token(models.Model):
+    """An API token. Only its digest is kept."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.created_at:%Y-%m-%d %H:%M}"
+
+    @classmethod
+    def issue(cls, user: User) -> str:
+        secret = "smw_" + secrets.token_urlsafe(32)
+        cls.objects.create(user=user, digest=_digest(secret))
+        return secret
+
+    @classmethod
+    def holder(cls, secret: str) -> User | None:
+        return User.objects.filter(is_active=True, token__digest=_digest(secret)).first()
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

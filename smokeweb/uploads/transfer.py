@@ -1,0 +1,78 @@
+"""An upload's life outside the analysis: begin, receive, cancel, retry."""
+
+from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Q
+
+from smokeweb import storage
+from smokeweb.celery import enqueue
+from smokeweb.signals import announce
+from smokeweb.sites.models import Site
+from smokeweb.uploads.models import Part, State, Upload
+
+MAX_BYTES = 10 * 1024**3
+MAX_PARTS = 50_000
+
+
+class Conflict(Exception):
+    """The upload is not in a state that allows this."""
+
+
+def begin(site: Site, user: User, name: str, size: int, synthetic: bool = False) -> Upload:
+    storage.require_room(size)
+    upload = site.uploads.create(name=name, size=size, synthetic=synthetic, created_by=user)
+    announce(Upload, upload.pk, site.pk)
+    return upload
+
+
+def receive(upload: Upload, offset: int, content: bytes) -> None:
+    """Bytes that are already there are passed over, so sending a piece again is harmless."""
+    start = upload.received
+    if offset + len(content) <= start:
+        return
+    if upload.state != State.RECEIVING:
+        raise Conflict(f"The upload is {upload.state}.")
+    if offset > start:
+        raise Conflict(f"The next byte is {start}, not {offset}.")
+    if upload.parts.count() >= MAX_PARTS:
+        raise Conflict(f"An upload may come in up to {MAX_PARTS} pieces. Send larger ones.")
+    content = content[start - offset :]
+    name = storage.save(f"{upload.folder}/{start:012}", content)
+    try:
+        _add(Part(upload=upload, offset=start, size=len(content), file=name))
+    except Exception:
+        default_storage.delete(name)
+        raise
+
+
+@transaction.atomic
+def _add(part: Part) -> None:
+    upload, received = part.upload, part.offset + part.size
+    state = State.QUEUED if received == upload.size else State.RECEIVING
+    unchanged = Q(state=State.RECEIVING, received=part.offset)
+    if not upload.change(unchanged, received=received, state=state):
+        raise Conflict("The upload changed meanwhile. Ask for its state, and go on from there.")
+    part.save()
+    _start_if_queued(upload)
+
+
+def cancel(upload: Upload) -> None:
+    """The worker finds its lease gone, and stops."""
+    unfinished = Q(state__in=[State.RECEIVING, State.QUEUED, State.RUNNING, State.CANCELLED])
+    if not upload.change(unfinished, state=State.CANCELLED, lease=None):
+        raise Conflict("The analysis has already ended.")
+
+
+def retry(upload: Upload) -> None:
+    stopped = Q(state__in=[State.FAILED, State.CANCELLED], received=upload.received)
+    state = State.QUEUED if upload.received == upload.size else State.RECEIVING
+    if not upload.change(stopped, state=state, progress=0, error=""):
+        raise Conflict("Only a failed or cancelled upload can be retried.")
+    _start_if_queued(upload)
+
+
+def _start_if_queued(upload: Upload) -> None:
+    if upload.state == State.QUEUED:
+        enqueue("analyse_uploads")
+        enqueue("probe_upload", upload.pk)
