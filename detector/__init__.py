@@ -15,7 +15,7 @@ __all__ = ["Box", "Event", "Result", "Span", "detect"]
 
 
 def __getattr__(name: str) -> Any:
-    """Loads the decoder and the network on first use: a process that only supervises needs neither."""
+    """Loads the decoder and the network on first use: a supervising process needs neither."""
     if name != "detect":
         raise AttributeError(name)
     from detector.files import detect

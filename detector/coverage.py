@@ -8,7 +8,7 @@ from detector.results import Reason, Span
 DARK_LEVEL = 20
 BLANK_RANGE = 4
 EXTREME_SHARE = 0.02
-"""The brightest and darkest pixels are left out, since a time stamp shows on a black picture too."""
+"""The brightest and darkest pixels are left out: a time stamp shows on a black picture too."""
 SHORTEST_SPAN_S = 1
 """A shorter fade or flash hides no smoke. Damage is reported however short."""
 

@@ -11,7 +11,7 @@ VCI_SIZE = WIDTH_PX // 2, HEIGHT_PX // 2
 DIFFERENCES = 10
 BACKGROUND_LOOKS = 50
 CUT_LEVELS = 20
-FULL_SCALE = 24
+FULL_SCALE = 48
 """The mean change, in grey levels a look, that a rendered VCI shows at full brightness."""
 
 
@@ -64,4 +64,4 @@ def render_vci(vci: Image, size: tuple[int, int]) -> Image:
 
 def is_cut(before: Image, after: Image) -> bool:
     """Whether most of the picture changed at once: a lamp, the infrared switch, an edit."""
-    return np.count_nonzero(cv2.absdiff(before, after) > CUT_LEVELS) > before.size / 2
+    return int(np.count_nonzero(cv2.absdiff(before, after) > CUT_LEVELS)) > before.size / 2

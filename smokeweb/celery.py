@@ -14,7 +14,7 @@ QUEUES = {
 def build_app() -> Celery:
     app = Celery("smokeweb", set_as_current=False, include=["smokeweb.analysis.tasks"])
     app.conf.update(
-        broker_url="memory://",
+        broker_url="memory://localhost/",
         broker_transport_options={"polling_interval": 0.05},
         task_routes={task: {"queue": queue} for task, queue in QUEUES.items()},
         task_ignore_result=True,

@@ -40,7 +40,7 @@ class BoundedRequest(http_protocol.WebRequest):
         return self.channel.loseConnection() if self._refused else super().process()
 
     def _refuse_past_limit(self, size: int) -> None:
-        """The connection stays open a little longer: closing on unread data would lose the reply."""
+        """It stays connected a little longer: closing on unread data would lose the reply."""
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if size > limit and not self._refused:
             self._refused = True

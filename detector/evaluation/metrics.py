@@ -18,7 +18,7 @@ class Rate:
     count: int
     of: int
     interval: tuple[float, float] | None
-    """The 95% Wilson interval. It takes the clips as independent, which those of one scene are not."""
+    """The 95% Wilson interval. It takes clips as independent, which those of a scene are not."""
 
     @classmethod
     def among(cls, hits: Sequence[bool]) -> "Rate":

@@ -20,11 +20,10 @@ class Upright:
 
     def picture(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
         size = (height_px, width_px) if self._transposed else (width_px, height_px)
-        if frame.interlaced_frame and size[1] > frame.height // 2:
-            # At half its height, each line of a frame blends both fields, and no comb remains.
-            picture = cv2.resize(self._scaled(frame, size[0], frame.height // 2), size)
-        else:
-            picture = self._scaled(frame, *size)
+        scaled = self._reformatter.reformat(frame, *size, "rgb24", interpolation="AREA", threads=1)
+        picture: Image = scaled.to_ndarray()
+        if frame.interlaced_frame:  # The scaler keeps the two fields apart. This blends them.
+            picture = cv2.GaussianBlur(picture, (1, 3), 0)
         if self._transposed:
             picture = cv2.transpose(picture)
         if self._mirrored:
@@ -32,8 +31,3 @@ class Upright:
         if self._inverted:
             picture = cv2.flip(picture, 0)
         return np.ascontiguousarray(picture)
-
-    def _scaled(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
-        return self._reformatter.reformat(
-            frame, width_px, height_px, "rgb24", interpolation="AREA", threads=1
-        ).to_ndarray()

@@ -116,7 +116,7 @@ class Video:
         yield None
 
     def _seek(self, point: SeekPoint) -> SeekPoint | None:
-        """None if the point gives no way to find it, so that reading starts from the first frame."""
+        """None if the point gives no way to find it, so that reading starts from the top."""
         if self._indexed and point.timestamp is not None:
             self._container.seek(point.timestamp, stream=self._stream)
         elif not self._indexed and point.position is not None:

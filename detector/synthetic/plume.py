@@ -37,7 +37,7 @@ class Plume:
     seed: int = 0
 
     def layers(self, width_px: int, height_px: int, time_s: float) -> tuple[Image, Image]:
-        """Opacity in 0..1 and the factor by which billows shade the colour, each (height, width)."""
+        """Opacity in 0..1 and the factor by which billows shade it, each (height, width)."""
         columns = (np.arange(width_px, dtype=np.float32) - self.x * width_px) / height_px
         above = (self.y - np.arange(height_px, dtype=np.float32) / height_px)[:, None]
         rise = np.maximum(above, 0)

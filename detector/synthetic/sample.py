@@ -45,8 +45,8 @@ def _yard() -> Image:
     picture = np.broadcast_to(sky.clip(0, 255), (HEIGHT, WIDTH, 3)).astype(np.uint8, order="C")
     picture[HORIZON:] = 92, 104, 58
     for _ in range(900):
-        centre = int(rng.integers(WIDTH)), int(HORIZON + 6 - abs(rng.normal(0, 20)))
-        cv2.circle(picture, centre, int(rng.integers(3, 9)), _shade((44, 72, 38), rng), -1)
+        crown = int(rng.integers(WIDTH)), int(HORIZON + 6 - abs(rng.normal(0, 20)))
+        cv2.circle(picture, crown, int(rng.integers(3, 9)), _shade((44, 72, 38), rng), -1)
     cv2.fillPoly(
         picture, [np.array([(60, 205), (600, 205), (760, 360), (-120, 360)])], (112, 92, 70)
     )
@@ -56,9 +56,9 @@ def _yard() -> Image:
         across, up = rng.normal(0, 34), rng.uniform(0, 1)
         centre = FIRE.x * WIDTH + across, FIRE.y * HEIGHT + 22 - up * max(0, 34 - abs(across) / 2.5)
         scrap = cv2.boxPoints((centre, tuple(rng.uniform(3, 16, 2)), rng.uniform(0, 180)))
-        cv2.fillPoly(picture, [scrap.astype(np.int32)], _shade((74, 58, 48), rng), cv2.LINE_AA)
+        cv2.fillPoly(picture, [np.array(scrap, np.int32)], _shade((74, 58, 48), rng), cv2.LINE_AA)
     texture = 1 + 0.06 * cv2.resize(fractal_noise(99), (WIDTH, HEIGHT))
-    texture += rng.normal(0, 0.06, texture.shape).astype(np.float32)
+    texture += rng.normal(0, 0.06, (HEIGHT, WIDTH))
     texture[: HORIZON - 45] = 1
     return np.asarray((picture * texture[..., None]).clip(0, 255), np.uint8)
 

@@ -79,6 +79,8 @@ def random_quality(picture: Image, rng: Generator) -> Image:
         grain = _GRAIN[rng.integers(HEIGHT_PX) :][:HEIGHT_PX]
         picture = cv2.addWeighted(picture, 1, grain, rng.uniform(1, 6), 0, dtype=cv2.CV_8U)
     if rng.random() < 0.25:
-        _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, rng.integers(20, 80)])
+        _, jpeg = cv2.imencode(
+            ".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(20, 80))]
+        )
         picture = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
     return picture

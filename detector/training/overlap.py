@@ -27,7 +27,7 @@ def without_clip_scenes(stills: Sequence[Row], clips: Sequence[Row], track: Trac
             keyframes = (frame for frame in Video(file).frames() if frame.seek_point)
             views = np.stack([_detail(frame.picture(160, 120)) for frame in keyframes])
         matches = np.flatnonzero((views @ details.T).max(axis=0) > SAME_VIEW)
-        shared.update(stills[index].group for index in matches)
+        shared.update(stills[index].group for index in matches.tolist())
     return [row for row in stills if row.group not in shared]
 
 

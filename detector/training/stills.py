@@ -27,7 +27,7 @@ def load_still(row: Row) -> Still:
     picture = _read(row.file, cv2.IMREAD_COLOR_RGB)
     shrink = min(1, LONGEST_SIDE_PX / max(picture.shape))
     picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    mask = np.zeros(picture.shape[:2], np.uint8)
+    mask: Image = np.zeros(picture.shape[:2], np.uint8)
     if row.label == "none":
         return Still(picture, mask, rest_is_clear=True, has_smoke=False)
     if row.mask:

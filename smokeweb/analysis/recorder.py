@@ -38,21 +38,14 @@ class Recorder:
             "started_at": recording.started_at + timedelta(seconds=found.start_s),
             "ended_at": recording.started_at + timedelta(seconds=found.end_s),
         }
-        old = Event.objects.filter(pk=pk).values("frame", "vci", "trace").first() or {}
-        files = {
-            "frame.jpg": evidence.frame_jpeg,
-            "vci.jpg": evidence.vci_jpeg,
-            "trace.npz": evidence.trace_npz,
-        }
-        for name, content in files.items():
-            field = name.partition(".")[0]
-            if content and (saved := self.file(f"{recording.folder}/{name}", content)):
-                values[field] = saved
-                if replaced := dict(old).get(field):
-                    transaction.on_commit(
-                        lambda name=replaced: default_storage.delete(name), robust=True
-                    )
         event, _ = Event.objects.update_or_create(values, pk=pk)
+        for name, content in (
+            ("frame.jpg", evidence.frame_jpeg),
+            ("vci.jpg", evidence.vci_jpeg),
+            ("trace.npz", evidence.trace_npz),
+        ):
+            if content and (saved := self.file(f"{recording.folder}/{name}", content)):
+                _replace_file(event, name.partition(".")[0], saved)
         announce(Event, pk, event.site_id)
         return event
 
@@ -77,3 +70,10 @@ def recording() -> Iterator[Recorder]:
         for name in recorder.new_files:
             default_storage.delete(name)
         raise
+
+
+def _replace_file(event: Event, field: str, name: str) -> None:
+    if replaced := getattr(event, field).name:
+        transaction.on_commit(lambda: default_storage.delete(replaced), robust=True)
+    setattr(event, field, name)
+    event.save(update_fields=[field])

@@ -35,7 +35,7 @@ def _push(name: str, queryset: QuerySet[Any], pk: object, site_id: int) -> None:
     if row := queryset.filter(pk=pk).first():
         with timezone.override(row.site.zone):
             html = render_to_string(f"live/{name}.html", {name: row, "stamp": stamp})
-        news = {"html": html}
+        news: dict[str, str] = {"html": html}
     else:
         news = {"removed": f"{name}-{pk}"}
     runtime.publish(group_of(site_id), {"type": "news", "news": news})

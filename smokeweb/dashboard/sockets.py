@@ -54,7 +54,7 @@ class SiteSocket(AsyncJsonWebsocketConsumer):
             await self.close(FORBIDDEN)
 
     async def _beat(self) -> None:
-        """Tells the page that the link works, notices a logout, and keeps the group from expiring."""
+        """Shows the page that the link works, notices a logout, and renews the group."""
         while True:
             await asyncio.sleep(HEARTBEAT_S)
             await self.channel_layer.group_add(group_of(self.site_id), self.channel_name)

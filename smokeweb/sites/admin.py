@@ -4,19 +4,19 @@ from django.http import HttpRequest
 from smokeweb.sites.models import Membership, Site, Token
 
 
-class MembershipInline(admin.TabularInline):  # type: ignore[type-arg]
+class MembershipInline(admin.TabularInline):
     model = Membership
     extra = 1
 
 
 @admin.register(Site)
-class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class SiteAdmin(admin.ModelAdmin):
     list_display = ("name", "timezone")
     inlines = (MembershipInline,)
 
 
 @admin.register(Token)
-class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class TokenAdmin(admin.ModelAdmin):
     """Lists and revokes. `smokeweb token` issues."""
 
     list_display = readonly_fields = ("user", "created_at")

@@ -7,7 +7,7 @@ from django.db import transaction
 from smokeweb.sites.models import Membership, Role, Site, time_zones
 
 
-class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
+class SiteForm(forms.ModelForm):
     class Meta:
         model = Site
         fields = ("name", "timezone")

@@ -18,9 +18,9 @@ class LoginOrTokenRequired(LoginRequiredMiddleware):
     """Closes every view that does not opt out. A token opens the API and media, and no page."""
 
     def process_request(self, request: HttpRequest) -> None:
-        if request.path.startswith(PATHS_FOR_PROGRAMS):
-            if (token := bearer_token(request)) is not None:
-                request.user = Token.holder(token) or AnonymousUser()
+        token = bearer_token(request)
+        if token is not None and request.path.startswith(PATHS_FOR_PROGRAMS):
+            request.user = Token.holder(token) or AnonymousUser()
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         if not request.path.startswith(PATHS_FOR_PROGRAMS) or request.path == "/api/v1/docs":

@@ -75,7 +75,7 @@ def get_upload(request: HttpRequest, upload_id: int) -> Upload:
 def put_content(
     request: HttpRequest,
     upload_id: int,
-    content_range: str = Header(alias="Content-Range", examples=["bytes 0-8388607/20000000"]),  # type: ignore[type-arg,call-overload]
+    content_range: str = Header(alias="Content-Range", examples=["bytes 0-8388607/20000000"]),
 ) -> Upload:
     """Takes the next piece, of up to 8 MiB. The analysis starts with the last byte."""
     upload = row_for(request, Upload, upload_id, Role.OPERATOR)

@@ -51,6 +51,7 @@ if (drop) {
   const input = document.getElementById("files");
   document.getElementById("choose").addEventListener("click", () => input.click());
   document.getElementById("sample").addEventListener("click", trySample);
+  for (const button of drop.querySelectorAll("button")) button.disabled = false;
   input.addEventListener("change", () => {
     add(input.files);
     input.value = "";

@@ -1,0 +1,76 @@
+"""The detector through Python and the command line."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import av
+
+import detector
+from benchmarks.footage import FPS, FULL_HD, SD, SECONDS, Footage
+from benchmarks.processes import family_pss_mb
+from benchmarks.table import Row
+from tests.clips import repeat
+from tests.server import SMOKEWEB
+
+ROUNDS = 5
+LAPS = 3
+
+
+def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
+    for size, target in (SD, 2.0), (FULL_HD, 1.4):
+        for scene in "traffic", "smoke":
+            clip = repeat(footage.clip(scene, size), scratch / "clip.mp4", LAPS)
+            name = f"CPU against decoding alone: {scene}, {size[0]}x{size[1]}"
+            yield _against_decoding(name, clip, target if scene == "traffic" else None)
+    wall_s = statistics.median(command_wall_s(footage.clip("traffic", SD)) for _ in range(ROUNDS))
+    yield Row("`smokeweb detect` on 10 s at 720x576, start to exit", wall_s, " s", 1.5)
+    hour = repeat(footage.clip("smoke", FULL_HD), scratch / "hour.mp4", 3600 // SECONDS)
+    yield from _memory(hour)
+
+
+def command_wall_s(clip: Path) -> float:
+    start = time.perf_counter()
+    subprocess.run([*SMOKEWEB, "detect", clip], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def _decode(clip: Path) -> None:
+    with av.open(str(clip)) as container:
+        container.streams.video[0].codec_context.thread_count = 1
+        for _ in container.decode(video=0):
+            pass
+
+
+def _cpu_s(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def _against_decoding(name: str, clip: Path, target: float | None) -> Row:
+    works = partial(_decode, clip), partial(detector.detect, clip)
+    rounds = [[_cpu_s(work) for work in works] for _ in range(ROUNDS)]
+    decode_s, detect_s = (statistics.median(times) for times in zip(*rounds, strict=True))
+    to_ms = 1000 / (LAPS * SECONDS * FPS)
+    detail = f"{detect_s * to_ms:.2f} against {decode_s * to_ms:.2f} ms a frame"
+    return Row(name, detect_s / decode_s, "x", target, detail)
+
+
+def _memory(clip: Path) -> Iterator[Row]:
+    samples = []
+    with subprocess.Popen([*SMOKEWEB, "detect", clip], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            samples.append(family_pss_mb(process.pid))
+            time.sleep(1)
+    if process.returncode:
+        raise RuntimeError("The hour-long clip failed.")
+    tenth = len(samples) // 10
+    growth = statistics.median(samples[-tenth:]) - statistics.median(samples[tenth : 2 * tenth])
+    yield Row(
+        "Peak memory of `smokeweb detect`, one hour of smoke at 1080p", max(samples), " MB", 250
+    )
+    yield Row("Its growth from the second tenth to the last", growth, " MB", 5)

@@ -1,0 +1,18 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    measure: str
+    value: float
+    unit: str
+    at_most: float | None = None
+    detail: str = ""
+
+    def __str__(self) -> str:
+        value = f"{self.value:.2f}" if abs(self.value) < 10 else f"{self.value:.0f}"
+        result = f"{value}{self.unit}" + (f" ({self.detail})" if self.detail else "")
+        if self.at_most is None:
+            return f"| {self.measure} | {result} | | |"
+        met = "yes" if self.value <= self.at_most else "NO"
+        return f"| {self.measure} | {result} | {self.at_most:g}{self.unit} | {met} |"

@@ -1,0 +1,62 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from detector.synthetic.sample import write_sample
+from tests.clips import repeat
+from tests.corpus import find_corpus
+from tests.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI a skip fails: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not (folder := find_corpus()):
+        pytest.skip("Needs real footage: set SMOKEWEB_CORPUS to the corpus's folder.")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def smoke_clip(tmp_path_factory):
+    """The synthetic sample: 16 s, with smoke from 3 s."""
+    write_sample(path := tmp_path_factory.mktemp("clips") / "smoke.mp4")
+    return path
+
+
+@pytest.fixture(scope="session")
+def clear_clip(tmp_path_factory):
+    write_sample(path := tmp_path_factory.mktemp("clips") / "clear.mp4", plumes=[], seconds=6)
+    return path
+
+
+@pytest.fixture(scope="session")
+def long_clip(tmp_path_factory, smoke_clip):
+    """Long enough to interrupt: the sample, 40 times over."""
+    return repeat(smoke_clip, tmp_path_factory.mktemp("clips") / "long.mp4", 40)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A running `smokeweb serve` that tests share, each on a site of its own."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        running.add_owner()
+        yield running
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """A server that has never been started, for tests that set it up or kill it."""
+    server = Server(tmp_path)
+    yield server
+    server.stop()

@@ -1,0 +1,117 @@
+import csv
+import json
+import shutil
+import subprocess
+
+import pytest
+
+import detector
+from tests.clips import read_frames
+from tests.server import SMOKEWEB, clean_environment
+
+
+@pytest.fixture
+def smokeweb(tmp_path):
+    def run(*words):
+        environment = clean_environment(SMOKEWEB_DATA_DIR=str(tmp_path / "data"))
+        command = [*SMOKEWEB, *map(str, words)]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    return run
+
+
+def lines(process):
+    return [json.loads(line) for line in process.stdout.splitlines()]
+
+
+def test_a_bad_input_fails_alone_and_order_is_kept(smokeweb, tmp_path, smoke_clip, clear_clip):
+    (tmp_path / "empty.mp4").touch()
+    process = smokeweb("detect", smoke_clip, "empty.mp4", clear_clip, "--json", "--jobs", 3)
+    outcomes = [(line["outcome"], line["error"]) for line in lines(process)]
+    assert outcomes == [("smoke", None), ("failed", "The file is empty."), ("clear", None)]
+    assert (process.returncode, process.stderr) == (1, "")
+    assert not (tmp_path / "data").exists()
+
+
+def test_the_command_and_python_agree(smokeweb, smoke_clip):
+    process = smokeweb("detect", smoke_clip, "--json")
+    assert process.returncode == 0
+    assert process.stdout.strip() == json.dumps(detector.detect(smoke_clip).to_dict())
+
+
+def test_a_folder_means_its_videos_in_natural_order(smokeweb, tmp_path, clear_clip):
+    (tmp_path / "in/deeper").mkdir(parents=True)
+    for name in "cam 10.MP4", "cam 2.mp4", "deeper/concat:é.mp4", "notes.txt", "._cam 2.mp4":
+        shutil.copy(clear_clip, tmp_path / "in" / name)
+    sources = [line["source"] for line in lines(smokeweb("detect", "in", "--json"))]
+    assert sources == ["in/cam 2.mp4", "in/cam 10.MP4", "in/deeper/concat:é.mp4"]
+
+
+def test_out_keeps_inputs_of_one_name_apart(smokeweb, tmp_path, smoke_clip, clear_clip):
+    shutil.copy(smoke_clip, tmp_path / "=yard.mov")
+    shutil.copy(clear_clip, tmp_path / "=yard.mp4")
+    for _ in range(2):
+        process = smokeweb("detect", ".", "--out", "out")
+    assert process.stdout.count("read 0:") == 2
+    assert "=yard.mov: Smoke found" in process.stdout
+    written = {path.name for path in (tmp_path / "out/=yard").iterdir()}
+    assert written == {
+        "annotated.mp4",
+        "events.csv",
+        "vci.jpg",
+        "event-1-frame.jpg",
+        "event-1-vci.jpg",
+    }
+    assert read_frames(tmp_path / "out/=yard/annotated.mp4")[-1].time_s == pytest.approx(
+        16, abs=0.1
+    )
+    for name, expected in ("=yard", [("'=yard.mov", "smoke")]), ("=yard-2", []):
+        with (tmp_path / "out" / name / "events.csv").open(encoding="utf-8-sig") as file:
+            assert [(row["source"], row["kind"]) for row in csv.DictReader(file)] == expected
+
+
+def test_evaluate_scores_a_manifest(smokeweb, tmp_path, smoke_clip, clear_clip):
+    rows = [
+        {
+            "file": str(smoke_clip),
+            "label": "smoke",
+            "smoke": [[3, 16]],
+            "region": [0.3, 0, 0.8, 0.9],
+        },
+        {"file": str(smoke_clip), "label": "none"},
+        {"file": str(clear_clip), "label": "none"},
+        {"file": "unscored.mp4", "label": "smoke", "scored": False},
+    ]
+    (tmp_path / "m.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    [report] = lines(smokeweb("evaluate", "m.jsonl", "--json"))
+    assert [report[name][n] for name in ("found", "false_alarms") for n in ("count", "of")] == [
+        1,
+        1,
+        1,
+        2,
+    ]
+    assert f"false alarm: {smoke_clip}" in smokeweb("evaluate", "m.jsonl").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["evaluate", "gone.jsonl"], "gone.jsonl: No such file"),
+        (["detect", "a.mp4", "--interval", "0"], "must be above 0"),
+        (["detect", "a.mp4", "--weights", "nowhere"], "dncnn.tflite: No such file"),
+        (["token", "nobody"], "no active user 'nobody'"),
+    ],
+)
+def test_a_mistake_is_one_line_with_its_cause(smokeweb, words, cause):
+    process = smokeweb(*words)
+    assert (process.returncode, process.stdout, process.stderr.count("\n")) == (1, "", 1)
+    assert cause in process.stderr
+
+
+def test_the_corpus_is_detected_as_well_as_the_docs_say(smokeweb, corpus):
+    [report] = lines(smokeweb("evaluate", corpus / "clips.jsonl", "--out-of-fold", "--json"))
+    assert (report["found"]["of"], report["false_alarms"]["of"]) == (22, 94)
+    assert report["found"]["count"] >= 18
+    assert report["false_alarms"]["count"] <= 4

@@ -1,0 +1,131 @@
+"""A real `smokeweb serve` on loopback, and a client for its API."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import httpx
+
+PASSWORD = "a long test password"
+PIECE_BYTES = 8 * 1024**2
+SMOKEWEB = [sys.executable, "-m", "smokeweb"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, timeout_s=60, every_s=0.05):
+    """The condition's first true value."""
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Still false after {timeout_s} s"
+        time.sleep(every_s)
+    return value
+
+
+def clean_environment(**more):
+    ours = "SMOKEWEB_", "DJANGO_", "DATABASE_URL"
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | more
+
+
+class Server:
+    def __init__(self, folder, command=SMOKEWEB):
+        self.folder, self.command, self.port = folder, command, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = clean_environment(SMOKEWEB_DATA_DIR=str(folder / "data"))
+        self.process = None
+        self.api = httpx.Client(base_url=f"{self.url}/api/v1", timeout=60, trust_env=False)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+
+    @property
+    def log(self):
+        return (self.folder / "server.log").read_text()
+
+    def start(self):
+        with (self.folder / "server.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--port", str(self.port)],
+                env=self.environment, cwd=self.folder, stdout=log, stderr=log,
+            )  # fmt: skip
+        wait_for(self._is_healthy)
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process:
+            self.process.send_signal(how)
+            return self.process.wait(30)
+        return None
+
+    def run(self, *words, **environment):
+        return subprocess.run(
+            [*self.command, *words], env=self.environment | environment, cwd=self.folder,
+            stdout=subprocess.PIPE, text=True, check=True,
+        ).stdout.strip()  # fmt: skip
+
+    def shell(self, code):
+        return self.run("shell", "-v0", "-c", code)
+
+    def add_owner(self):
+        words = "createsuperuser", "--noinput", "--username=owner", "--email=owner@example.org"
+        self.run(*words, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+        self.api.headers["Authorization"] = f"Bearer {self.run('token', 'owner')}"
+
+    def add_member(self, name, site, role=1):
+        user = f"User.objects.create_user({name!r}, password={PASSWORD!r})"
+        self.shell(f"{user}.memberships.create(site_id={site}, role={role})")
+
+    def cookie(self, username="owner"):
+        """A Cookie header for a fresh login."""
+        with httpx.Client(base_url=self.url, trust_env=False) as client:
+            token = client.get("/login/").cookies["smokeweb_csrf"]
+            form = {"username": username, "password": PASSWORD, "csrfmiddlewaretoken": token}
+            assert client.post("/login/", data=form).is_redirect
+            return "; ".join(f"{name}={value}" for name, value in client.cookies.items())
+
+    def call(self, method, path, **body):
+        response = self.api.request(method, path, json=body or None)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def add_site(self, name="Yard"):
+        return self.call("POST", "/sites", name=name, timezone="Europe/Madrid")["id"]
+
+    def upload(self, site, path):
+        size = path.stat().st_size
+        upload = self.call("POST", "/uploads", site=site, name=path.name, size=size)["id"]
+        with path.open("rb") as file:
+            while piece := file.read(PIECE_BYTES):
+                span = {
+                    "Content-Range": f"bytes {file.tell() - len(piece)}-{file.tell() - 1}/{size}"
+                }
+                self.api.put(
+                    f"/uploads/{upload}/content", content=piece, headers=span
+                ).raise_for_status()
+        return upload
+
+    def ended(self, upload, timeout_s=120):
+        def final_state():
+            state = self.call("GET", f"/uploads/{upload}")
+            return state if state["state"] in ("done", "failed", "cancelled") else None
+
+        return wait_for(final_state, timeout_s)
+
+    def events(self, query):
+        return self.call("GET", f"/events?{query}")["items"]
+
+    def _is_healthy(self):
+        assert self.process.poll() is None, self.log
+        try:
+            return self.api.get(f"{self.url}/healthz").is_success
+        except httpx.TransportError:
+            return False
