@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 
 from detector.coverage import Coverage, unusable
+from detector.events import PERSISTENCE
 from detector.methods.base import Method
 from detector.results import Event, Outcome, Reason, Result, Span
+from detector.sensitivity import DEFAULT_SENSITIVITY
 from detector.sources.frames import Frame, Source
 from detector.watcher import Look, Watcher
 
-FEWEST_VERDICTS = 6
-"""With fewer, not even thick smoke could have raised an event."""
 LONGEST_GAP_S = 1
 
 
 class Analysis:
-    def __init__(self, source: Source, method: Method) -> None:
+    def __init__(
+        self, source: Source, method: Method, sensitivity: str = DEFAULT_SENSITIVITY
+    ) -> None:
         self.source = source
         self.seconds = 0.0
-        self._watcher = Watcher(method)
+        self._watcher = Watcher(method, sensitivity)
         self._coverage = Coverage()
         self._events: dict[int, Event] = {}
         self._frames = self._verdicts = 0
@@ -44,7 +46,8 @@ class Analysis:
         """Call it after the last step."""
         seconds, method = round(self.seconds, 3), self._watcher.method
         spans = self._coverage.spans()
-        if self._verdicts < FEWEST_VERDICTS and not self._events and not self._mostly(spans):
+        # With fewer verdicts, not even thick smoke could have raised an event.
+        if self._verdicts < PERSISTENCE and not self._events and not self._mostly(spans):
             spans = [Span(0, seconds, "too short")]
         outcome: Outcome = "unjudged" if self._mostly(spans) else "clear"
         if missing_s := self.source.missing_s:

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from detector.results import Box
+from detector.results import COLUMNS, ROWS, Box
 
-COLUMNS, ROWS = 15, 12
 BLOCK_PX = 24
 WIDTH_PX, HEIGHT_PX = COLUMNS * BLOCK_PX, ROWS * BLOCK_PX
 

@@ -13,14 +13,14 @@ SHORTEST_SPAN_S = 1
 """A shorter fade or flash hides no smoke. Damage is reported however short."""
 
 
-def unusable(picture: Image) -> Reason | None:
+def unusable(picture: Image, dark_level: int = DARK_LEVEL) -> Reason | None:
     """Why smoke could not be seen in this RGB picture, if it could not."""
-    brightest = np.sort(picture[::8, ::8].max(axis=2), axis=None)
-    margin = int(brightest.size * EXTREME_SHARE)
-    low, high = int(brightest[margin]), int(brightest[-margin])
-    if high < DARK_LEVEL:
+    channels = np.sort(picture[::8, ::8].reshape(-1, 3).T.copy(), kind="stable")
+    margin = int(channels.shape[1] * EXTREME_SHARE)
+    low, high = channels[:, margin], channels[:, -margin]
+    if high.max() < dark_level:
         return "too dark"
-    return "blank" if high - low < BLANK_RANGE else None
+    return "blank" if (high - low).max() < BLANK_RANGE else None
 
 
 class Coverage:

@@ -1,5 +1,6 @@
 """Turns block scores into events, one for each plume. It sees no pixels, so it can be replayed."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 
 import cv2
@@ -7,11 +8,11 @@ import numpy as np
 
 from detector.blocks import COLUMNS, ROWS, Grid, box_around, with_neighbours
 from detector.results import Box, Event
+from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 
-PERSISTENCE = 0.2
-"""The share of a block's persistent score that each verdict replaces."""
-ALARM_SCORE = 0.7
-HOLD_SCORE = 0.4
+PERSISTENCE = 5
+"""A block's score is its mean over this many verdicts: two seconds of video."""
+HOLD_SCORE = 0.5
 """An open event lasts, and its box reaches, as far as blocks stay above this."""
 STIRRING_SCORE = 0.1
 QUIET_S = 15
@@ -41,11 +42,11 @@ class _Plume:
 
 
 class EventTracker:
-    def __init__(self, alarm_score: float = ALARM_SCORE) -> None:
+    def __init__(self, alarm_score: float = ALARM_SCORES[DEFAULT_SENSITIVITY]) -> None:
         self.alarm_score = alarm_score
         self.scores: Grid = np.zeros((ROWS, COLUMNS), np.float32)
         """Each block's score over the last few verdicts, as far as a 2x2 square bears it out."""
-        self._recent = self.scores.copy()
+        self._recent: deque[Grid] = deque(maxlen=PERSISTENCE)
         self._stirring_since_s = np.full((ROWS, COLUMNS), np.inf)
         self._plumes: list[_Plume] = []
         self._count = 0
@@ -55,8 +56,9 @@ class EventTracker:
         return {plume.number for plume in self._plumes}
 
     def update(self, time_s: float, scores: Grid) -> list[Sighting]:
-        self._recent += PERSISTENCE * (scores - self._recent)
-        self.scores = np.minimum(self._recent, _best_square(self._recent))
+        self._recent.append(scores)
+        means = np.sum(self._recent, axis=0) / PERSISTENCE
+        self.scores = np.minimum(means, _best_square(means))
         since_s = np.minimum(self._stirring_since_s, time_s)
         self._stirring_since_s = np.where(self.scores >= STIRRING_SCORE, since_s, np.inf)
         self._close_quiet_plumes(time_s)
@@ -65,6 +67,19 @@ class EventTracker:
             if plume := self._plume_near(patch) or self._new_plume(patch, time_s):
                 seen[plume.number] = plume, patch | seen.get(plume.number, (plume, patch))[1]
         return [self._see(plume, blocks, time_s) for plume, blocks in seen.values()]
+
+    def hold(self, time_s: float) -> list[Sighting]:
+        """Keeps every open event going, for a picture so full of smoke that nothing moves in it."""
+        for plume in self._plumes:
+            plume.seen_s += time_s - plume.event.end_s
+            plume.event, plume.unseen_verdicts = replace(plume.event, end_s=time_s), 0
+        return [Sighting(plume.number, plume.event, plume.event.box) for plume in self._plumes]
+
+    def give_up(self, before_s: float) -> None:
+        """Closes the events last seen before then, when no verdicts come to close them."""
+        if any(plume.event.end_s < before_s for plume in self._plumes):
+            self._plumes = [plume for plume in self._plumes if plume.event.end_s >= before_s]
+            self._recent.clear()
 
     def _close_quiet_plumes(self, time_s: float) -> None:
         for plume in self._plumes:

@@ -84,7 +84,7 @@ def trace_to_npz(trace: Trace) -> bytes:
     buffer = io.BytesIO()
     np.savez(
         buffer,
-        names=np.array(FEATURES),
+        names=np.array(list(FEATURES)),
         times_s=np.array([time_s for time_s, _ in trace]),
         blocks=np.stack([suspects.blocks for _, suspects in trace]),
         features=np.concatenate([suspects.features for _, suspects in trace]).astype(np.float16),

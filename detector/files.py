@@ -16,6 +16,7 @@ from detector.methods import DEFAULT
 from detector.methods.registry import load_method
 from detector.requests import Request
 from detector.results import Result
+from detector.sensitivity import DEFAULT_SENSITIVITY
 from detector.sources.paths import open_path
 from detector.spreadsheet import result_csv
 
@@ -26,6 +27,7 @@ def detect(
     path: str | os.PathLike[str],
     detector: str = DEFAULT,
     *,
+    sensitivity: str = DEFAULT_SENSITIVITY,
     interval_s: float | None = None,
     weights: str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -36,9 +38,10 @@ def detect(
     `weights` is a folder that `smokeweb train` wrote. `out` is a folder for an annotated clip,
     the VCIs and a CSV.
     """
-    folders = (None if folder is None else Path(folder) for folder in (weights, out))
+    weights, out = (None if folder is None else Path(folder) for folder in (weights, out))
+    request = Request(os.fspath(path), detector, interval_s, weights, out, sensitivity)
     with _one_thread():
-        for message in analyse(Request(os.fspath(path), detector, interval_s, *folders)):
+        for message in analyse(request):
             if isinstance(message, Result):
                 result = message
     return result
@@ -49,7 +52,7 @@ def analyse(request: Request) -> Iterator[float | Result]:
     method = load_method(request.detector, request.weights)
     try:
         with open_path(Path(request.path), request.interval_s) as source:
-            analysis = Analysis(source, method)
+            analysis = Analysis(source, method, request.sensitivity)
             due = time.monotonic()
             for _ in annotated_steps(analysis, request.out) if request.out else analysis.steps():
                 if (now := time.monotonic()) >= due:

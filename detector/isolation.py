@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import traceback
+from collections import deque
 from collections.abc import Generator
 from multiprocessing.connection import Connection
 from typing import Any
@@ -51,6 +52,11 @@ def isolated(job: str, *arguments: object, stall_s: float = STALL_S) -> Generato
         ours.close()
 
 
+def last_message(job: str, *arguments: object) -> Any:
+    """Runs a short job to its end, and returns the last thing that it yielded."""
+    return deque((m for m in isolated(job, *arguments) if m is not None), maxlen=1)[0]
+
+
 def _listen(pipe: Connection, stall_s: float) -> Generator[Any, None, None]:
     silent_s = 0.0
     while True:
@@ -83,7 +89,8 @@ def _serve(pipe: Connection, job: str, arguments: tuple[object, ...]) -> None:
     except BrokenPipeError:
         return
     except Exception as error:
-        traceback.print_exc()
+        # The stack without the message, which may quote a camera's address and its password.
+        print(*traceback.format_tb(error.__traceback__), type(error), sep="", file=sys.stderr)
         ending = JobDied(f"The analysis stopped on an internal error ({type(error).__name__}).")
     pipe.send(ending)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from detector.errors import InputError
 from detector.methods import DEFAULT
+from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 
 ANNOTATED_CLIP = "annotated.mp4"
 
@@ -17,7 +18,10 @@ class Request:
     interval_s: float | None = None
     weights: Path | None = None
     out: Path | None = None
+    sensitivity: str = DEFAULT_SENSITIVITY
 
     def __post_init__(self) -> None:
         if self.interval_s is not None and not 0 < self.interval_s < math.inf:
             raise InputError(f"The interval must be above 0 seconds, not {self.interval_s}.")
+        if self.sensitivity not in ALARM_SCORES:
+            raise InputError(f"The sensitivity must be one of: {', '.join(ALARM_SCORES)}.")

@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
+COLUMNS, ROWS = 15, 12
+"""Of the grid of blocks that boxes lie on."""
+
 Outcome = Literal["smoke", "clear", "unjudged", "failed"]
 Reason = Literal["too short", "too dark", "blank", "damaged", "missing"]
 

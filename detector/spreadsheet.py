@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from detector.results import Result
 
@@ -12,10 +12,9 @@ RESULT_COLUMNS = (
 )
 
 
-def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+def csv_header(names: Iterable[str]) -> str:
     """Starts with a byte order mark, without which Excel misreads UTF-8."""
-    yield "\ufeff" + _line(header)
-    yield from map(_line, rows)
+    return "\ufeff" + csv_line(names)
 
 
 def result_csv(result: Result) -> str:
@@ -28,10 +27,10 @@ def result_csv(result: Result) -> str:
         (result.source, "unjudged", s.start_s, "", s.end_s, *[""] * 5, s.reason)
         for s in result.unjudged
     ]
-    return "".join(csv_lines(RESULT_COLUMNS, [*events, *spans]))
+    return csv_header(RESULT_COLUMNS) + "".join(map(csv_line, [*events, *spans]))
 
 
-def _line(cells: Iterable[object]) -> str:
+def csv_line(cells: Iterable[object]) -> str:
     buffer = io.StringIO()
     csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_inert, cells))
     return buffer.getvalue()

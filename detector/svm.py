@@ -15,18 +15,18 @@ FARTHEST_DEVIATIONS = 3
 class Svm:
     mean: Floats
     spread: Floats
-    gains: Floats
-    """For each standardised feature: its importance times the square root of gamma."""
+    gamma: Floats
     vectors: Floats
     weights: Floats
     intercept: Floats
 
     def decide(self, features: Floats) -> Floats:
         """The decision value of each row of (n, features): above zero on the side of smoke."""
-        points = kernel_space(features, self.mean, self.spread, self.gains)
+        points = standardised(features, self.mean, self.spread)
         exponents = points @ (2 * self.vectors.T)
         exponents -= np.einsum("ij,ij->i", points, points)[:, None]
         exponents -= np.einsum("ij,ij->i", self.vectors, self.vectors)
+        exponents *= self.gamma
         return np.exp(exponents, out=exponents) @ self.weights + self.intercept
 
     def to_bytes(self) -> bytes:
@@ -39,6 +39,6 @@ class Svm:
         return cls(**np.load(io.BytesIO(data), allow_pickle=False))
 
 
-def kernel_space(features: Floats, mean: Floats, spread: Floats, gains: Floats) -> Floats:
-    standard = np.clip((features - mean) / spread, -FARTHEST_DEVIATIONS, FARTHEST_DEVIATIONS)
-    return (standard * gains).astype(np.float32)
+def standardised(features: Floats, mean: Floats, spread: Floats) -> Floats:
+    deviations = ((features - mean) / spread).astype(np.float32)
+    return deviations.clip(-FARTHEST_DEVIATIONS, FARTHEST_DEVIATIONS)

@@ -9,7 +9,6 @@ from detector.blocks import HEIGHT_PX, WIDTH_PX, Image
 
 VCI_SIZE = WIDTH_PX // 2, HEIGHT_PX // 2
 DIFFERENCES = 10
-BACKGROUND_LOOKS = 50
 CUT_LEVELS = 20
 FULL_SCALE = 48
 """The mean change, in grey levels a look, that a rendered VCI shows at full brightness."""
@@ -31,17 +30,15 @@ class ChangeHistory:
     """The recent past of a picture. Images are (VCI height, VCI width), in grey levels."""
 
     def __init__(self, grey: Image) -> None:
-        self.greys = deque([grey], maxlen=DIFFERENCES + 1)
+        self.grey = grey
         self.differences: deque[Image] = deque(maxlen=DIFFERENCES)
         self.changes: deque[Image] = deque(maxlen=DIFFERENCES)
-        self.background = grey.astype(np.float32)
 
     def add(self, grey: Image) -> None:
-        difference = less_median(cv2.subtract(grey, self.greys[-1], dtype=cv2.CV_32F))
-        self.greys.append(grey)
+        difference = less_median(cv2.subtract(grey, self.grey, dtype=cv2.CV_32F))
+        self.grey = grey
         self.differences.append(difference)
         self.changes.append(np.abs(difference))
-        cv2.accumulateWeighted(grey, self.background, 1 / BACKGROUND_LOOKS)
 
     def vci(self) -> Image:
         """The mean absolute difference, unscaled: scaling would turn sensor noise into contrast."""

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
-from detector.blocks import HEIGHT_PX, WIDTH_PX, Grid, Image
+import numpy as np
+
+from detector.blocks import COLUMNS, HEIGHT_PX, ROWS, WIDTH_PX, Grid, Image
 from detector.events import EventTracker, Sighting
 from detector.methods.base import Method, Verdict
 from detector.sampling import Sampler
+from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 from detector.sources.frames import Frame
 
 
@@ -19,9 +22,10 @@ class Look:
 
 
 class Watcher:
-    def __init__(self, method: Method) -> None:
+    def __init__(self, method: Method, sensitivity: str = DEFAULT_SENSITIVITY) -> None:
         self.method = method
-        self.tracker = EventTracker()
+        self.tracker = EventTracker(ALARM_SCORES[sensitivity])
+        self.ignored: Grid = np.zeros((ROWS, COLUMNS), bool)
         self._sampler = Sampler()
 
     def sample(self, frame: Frame) -> Image | None:
@@ -34,5 +38,5 @@ class Watcher:
     def judge(self, frame: Frame, picture: Image) -> Look | None:
         if (verdict := self.method.look(picture, frame.time_s)) is None:
             return None
-        sightings = self.tracker.update(round(frame.time_s, 3), verdict.scores)
+        sightings = self.tracker.update(round(frame.time_s, 3), verdict.scores * ~self.ignored)
         return Look(frame, verdict, self.tracker.scores, sightings)

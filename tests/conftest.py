@@ -4,8 +4,9 @@ import pytest
 from hypothesis import settings
 
 from detector.synthetic.sample import write_sample
-from tests.clips import repeat
+from tests.clips import pictures_of, repeat
 from tests.corpus import find_corpus
+from tests.rtsp import RtspServer
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -55,8 +56,34 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
+def camera_site(server):
+    """A site on the shared server. Its cameras stop with the test."""
+    yield (site := server.add_site())
+    for camera in server.call("GET", f"/cameras?site={site}")["items"]:
+        server.call("DELETE", f"/cameras/{camera['id']}")
+
+
+@pytest.fixture
 def own_server(tmp_path):
     """A server that has never been started, for tests that set it up or kill it."""
     server = Server(tmp_path)
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def yard(clear_clip):
+    """Six seconds of pictures of the sample's yard, at 15 a second."""
+    return pictures_of(clear_clip)
+
+
+@pytest.fixture(scope="session")
+def burning_yard(smoke_clip):
+    """The same yard, with smoke from the first picture."""
+    return pictures_of(smoke_clip)[75:]
+
+
+@pytest.fixture
+def rtsp(tmp_path):
+    with RtspServer(tmp_path / "rtsp") as running:
+        yield running

@@ -120,6 +120,22 @@ class Server:
 
         return wait_for(final_state, timeout_s)
 
+    def add_camera(self, site, url, password, **more):
+        body = {"name": url, "kind": "stream", "username": "admin", "password": password} | more
+        return self.call("POST", "/cameras", site=site, url=url, **body)["id"]
+
+    def becomes(self, camera, state, fault=None, timeout_s=60):
+        def has_become():
+            now = self.call("GET", f"/cameras/{camera}")
+            return (now["state"], now["fault"]) == (state, fault)
+
+        wait_for(has_become, timeout_s, every_s=0.2)
+
+    def faults(self, camera):
+        """Oldest first: the kind of each, and whether it has ended."""
+        faults = self.call("GET", f"/cameras/{camera}/faults")["items"]
+        return [(fault["kind"], bool(fault["ended_at"])) for fault in reversed(faults)]
+
     def events(self, query):
         return self.call("GET", f"/events?{query}")["items"]
 

@@ -7,7 +7,7 @@ from detector.dncnn import BlockNetwork
 from detector.features import find_suspects
 from detector.methods.base import Suspects, Verdict
 from detector.svm import Svm
-from detector.vci import ChangeHistory, is_cut, small_grey
+from detector.vci import DIFFERENCES, ChangeHistory, is_cut, small_grey
 from detector.weights import Weights
 
 FEWEST_DIFFERENCES = 3
@@ -23,11 +23,12 @@ class Proposer:
         self._network = BlockNetwork(network)
         self._history: ChangeHistory | None = None
         self._judged_s = -np.inf
+        self._calm_looks = DIFFERENCES
 
     def look(self, picture: Image, time_s: float) -> tuple[Suspects, Image] | None:
         """The suspect blocks and the VCI, if this look is one to judge."""
         grey = small_grey(picture)
-        if self._history is None or is_cut(self._history.greys[-1], grey):
+        if self._history is None or self._is_sudden_change(self._history.grey, grey):
             self._history = ChangeHistory(grey)
             return None
         self._history.add(grey)
@@ -40,6 +41,12 @@ class Proposer:
 
     def restart(self) -> None:
         self._history = None
+
+    def _is_sudden_change(self, before: Image, after: Image) -> bool:
+        """Upheaval that goes on, as in a wall of smoke or a time-lapse, must still be judged."""
+        calm_looks, upheaval = self._calm_looks, is_cut(before, after)
+        self._calm_looks = 0 if upheaval else calm_looks + 1
+        return upheaval and calm_looks >= DIFFERENCES
 
 
 class Tuned:

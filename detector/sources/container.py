@@ -9,7 +9,7 @@ from detector.errors import InputError
 
 MAX_PIXELS = 8192 * 4608
 
-INDEXED_FORMATS = {"mov", "matroska", "avi", "flv", "asf", "mxf", "ogg", "ivf", "dv", "gif"}
+INDEXED_FORMATS = {"mov", "matroska", "avi", "flv", "asf", "mxf", "nut", "ogg", "ivf", "dv", "gif"}
 """These state their length, and seek by timestamp."""
 STREAM_FORMATS = {"mpegts", "mpeg", "mpegvideo", "h264", "hevc", "m4v", "mjpeg", "dhav"}
 """These may restart their clocks, and seek by byte."""

@@ -15,8 +15,11 @@ class Upright:
         self._transposed = abs(b) > abs(a)
         self._mirrored, self._inverted = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
         self._reformatter = VideoReformatter()
-        aspect = first.width * pixel_aspect / first.height
-        self.aspect = 1 / aspect if self._transposed else aspect
+        self._pixel_aspect = pixel_aspect
+
+    def aspect(self, frame: av.VideoFrame) -> float:
+        stored = frame.width * self._pixel_aspect / frame.height
+        return 1 / stored if self._transposed else stored
 
     def picture(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
         size = (height_px, width_px) if self._transposed else (width_px, height_px)

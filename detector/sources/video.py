@@ -1,9 +1,7 @@
 """A video file as frames, read as far as it goes."""
 
 import io
-import math
 from collections.abc import Iterator
-from functools import partial
 from typing import BinaryIO
 
 import av
@@ -12,15 +10,13 @@ from detector.errors import InputError
 from detector.results import SeekPoint
 from detector.sources.clock import Clock
 from detector.sources.container import is_indexed, open_container, video_stream
+from detector.sources.decoder import Decoder
 from detector.sources.frames import Frame
-from detector.sources.upright import Upright
 
 DEFAULT_FPS = 25
 LONGEST_GAP_S = 24 * 3600
 LONGEST_STREAM_GAP_S = 10
 """In a stream format, a longer gap between timestamps is a restart of the clock."""
-LONGEST_KEYFRAME_WAIT_S = 10
-"""Some encoders refresh the picture bit by bit and never send another keyframe."""
 LENGTH_TOLERANCE_S = 1
 MOST_BAD_PACKETS_AT_START = 5000
 
@@ -58,42 +54,19 @@ class Video:
     def frames(self, start: SeekPoint | None = None) -> Iterator[Frame]:
         """From the first frame, or from a keyframe that an earlier reading reported."""
         start = self._seek(start) if start else None
-        clock = upright = None
-        damaged_until_s = -math.inf
-        for frame, after_error in self._decoded():
-            clock = clock or self._clock(start)
-            upright = upright or Upright(frame, float(self._stream.sample_aspect_ratio or 1))
-            duration_s = self._seconds(frame.duration) or 1 / self.fps
-            time_s = clock.tick(self._stamp_s(frame), duration_s)
-            point = SeekPoint(time_s, *self._last_key) if frame.key_frame else None
-            if frame.is_corrupt or (after_error and not frame.key_frame):
-                damaged_until_s = time_s + LONGEST_KEYFRAME_WAIT_S
-            elif frame.key_frame:
-                damaged_until_s = -math.inf
-            picture = partial(upright.picture, frame)
-            yield Frame(
-                time_s, duration_s, upright.aspect, picture, time_s < damaged_until_s, point
-            )
-        if upright is None:
-            raise InputError("No picture in the video could be decoded.")
-
-    def _decoded(self) -> Iterator[tuple[av.VideoFrame, bool]]:
-        """Each frame, and whether data was lost just before it."""
-        errors, started = 0, False
+        decoder, clock = Decoder(self._stream), None
         for packet in self._packets():
-            try:
-                frames = self._stream.decode(packet)
-            except av.FFmpegError as error:
-                if isinstance(error, MemoryError):
-                    raise
-                errors += 1
-                if not started and errors > MOST_BAD_PACKETS_AT_START:
-                    return
-                continue
-            for frame in frames:
-                yield frame, errors > 0
-                errors, started = 0, True
-        self._broke_off |= errors > 0
+            for raw in decoder.decode(packet):
+                clock = clock or self._clock(start)
+                duration_s = self._seconds(raw.duration) or 1 / self.fps
+                time_s = clock.tick(self._stamp_s(raw), duration_s)
+                point = SeekPoint(time_s, *self._last_key) if raw.key_frame else None
+                yield decoder.timed(raw, time_s, duration_s, point)
+            if clock is None and decoder.errors > MOST_BAD_PACKETS_AT_START:
+                break
+        if clock is None:
+            raise InputError("No picture in the video could be decoded.")
+        self._broke_off |= decoder.errors > 0
 
     def _packets(self) -> Iterator[av.Packet | None]:
         """The video's packets, then None to flush the decoder."""

@@ -12,12 +12,12 @@ from detector.evaluation.manifests import Row
 from detector.features import FEATURES
 from detector.isolation import isolated
 from detector.progress import Track, silently
-from detector.svm import Floats, Svm, kernel_space
+from detector.svm import Floats, Svm, standardised
 
-PENALTY = 0.5
-GAMMA = 0.3
+PENALTY = 1
+GAMMA = 1
 """For squared distances that are averaged over the features."""
-BLOCKS_A_SCENE = {"smoke": 240, "none": 120}
+BLOCKS_A_SCENE = {"smoke": 120, "none": 60}
 """Each scene gets the same say, however long its footage."""
 
 
@@ -46,11 +46,11 @@ def fit_svm(rows: Sequence[Row], examples: Sequence[Floats]) -> Svm:
     if is_smoke.all() or not is_smoke.any():
         raise InputError("Stage two needs suspect blocks from both smoke clips and clear clips.")
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-6
-    gains = np.full(len(FEATURES), np.sqrt(GAMMA / len(FEATURES)), np.float32)
-    fitted = SVC(C=PENALTY, gamma=1, class_weight="balanced")
-    fitted.fit(kernel_space(features, mean, spread, gains), is_smoke)
-    learnt = fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_
-    return Svm(mean, spread, gains, *(array.astype(np.float32) for array in learnt))
+    gamma = np.array(GAMMA / len(FEATURES))
+    fitted = SVC(C=PENALTY, gamma=float(gamma), class_weight="balanced")
+    fitted.fit(standardised(features, mean, spread), is_smoke)
+    learnt = gamma, fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_
+    return Svm(mean, spread, *(array.astype(np.float32) for array in learnt))
 
 
 def _folds(rows: Sequence[Row]) -> list[int]:
@@ -87,5 +87,5 @@ def _likeliest(blocks: Floats, count: int, rng: np.random.Generator) -> Floats:
     """Draws by stage one's score: surer labels in smoke clips, harder examples in clear ones."""
     if len(blocks) <= count:
         return blocks
-    odds = 1 / (1 + np.exp(-blocks[:, FEATURES.index("logit")].astype(float)))
+    odds = 1 / (1 + np.exp(-blocks[:, list(FEATURES).index("logit")].astype(float)))
     return blocks[rng.choice(len(blocks), count, replace=False, p=odds / odds.sum())]

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.analysis import FEWEST_VERDICTS
 from detector.blocks import COLUMNS, ROWS
-from detector.events import ALARM_SCORE, HOLD_SCORE, QUIET_S, EventTracker
+from detector.events import HOLD_SCORE, PERSISTENCE, QUIET_S, EventTracker
 
+ALARM_SCORE = EventTracker().alarm_score
 STEP_S = 0.4
 NOTHING = np.zeros((ROWS, COLUMNS), np.float32)
 
@@ -42,7 +42,7 @@ def test_these_raise_nothing(grids):
 
 
 def test_a_clip_counts_as_judged_only_if_thick_smoke_could_have_alarmed():
-    assert events_of([smoke(3, 6, score=0.95)] * FEWEST_VERDICTS)
+    assert events_of([smoke(3, 6, score=0.99)] * PERSISTENCE)
 
 
 def test_a_score_that_cannot_raise_an_event_still_holds_one():
