@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 
 from smokeweb.analysis import api as analysis
+from smokeweb.cameras import api as cameras
 from smokeweb.events import api as events
 from smokeweb.sites import api as sites
 from smokeweb.storage import DiskFull
@@ -14,7 +15,7 @@ from smokeweb.uploads.transfer import Conflict
 STATUS_BY_ERROR = {PermissionDenied: 403, Conflict: 409, DiskFull: 507}
 
 api = NinjaAPI(title="smokeweb", version="1", auth=sites.TokenOrSession(), urls_namespace="api")
-for module in (sites, uploads, analysis, events):
+for module in (sites, cameras, uploads, analysis, events):
     api.add_router("", module.router)
 
 

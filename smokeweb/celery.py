@@ -6,6 +6,7 @@ from django.db import transaction
 RECONCILE_EVERY_S = 2
 QUEUES = {
     "analyse_uploads": "uploads",
+    "watch_camera": "cameras",
     "probe_upload": "probes",
     "reconcile": "upkeep",
 }

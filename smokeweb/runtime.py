@@ -10,6 +10,8 @@ from channels.layers import get_channel_layer
 from detector.batch import usable_cores
 from smokeweb.celery import app, build_app
 
+MAX_CAMERAS = 500
+
 stopping = threading.Event()
 """Set as the process shuts down. Long tasks watch it, and hand their work back."""
 
@@ -19,7 +21,7 @@ _workers: list[threading.Thread] = []
 
 def threads_by_queue() -> dict[str, int]:
     """A task only supervises a child process, so a thread each is enough."""
-    return {"uploads": max(2, usable_cores()), "probes": 2, "upkeep": 1}
+    return {"cameras": MAX_CAMERAS, "uploads": max(2, usable_cores()), "probes": 2, "upkeep": 1}
 
 
 def start_workers(loop: asyncio.AbstractEventLoop) -> None:

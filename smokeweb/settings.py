@@ -25,6 +25,7 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "smokeweb_session", "smokeweb_csrf"
 
 INSTALLED_APPS = [
     "smokeweb.sites",
+    "smokeweb.cameras",
     "smokeweb.uploads",
     "smokeweb.events",
     "smokeweb.analysis",

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 RESERVE_BYTES = 512 * 1024**2
 """Media never takes the last of the disk, since the database may share it."""
@@ -32,11 +33,15 @@ def save(name: str, content: bytes) -> str:
     return default_storage.save(str(unique), ContentFile(content))
 
 
-def delete_folder(folder: str) -> None:
+def delete_folder_on_commit(folder: str) -> None:
+    transaction.on_commit(lambda: _delete_folder(folder))
+
+
+def _delete_folder(folder: str) -> None:
     with suppress(FileNotFoundError):
         folders, files = default_storage.listdir(folder)
         for name in folders:
-            delete_folder(f"{folder}/{name}")
+            _delete_folder(f"{folder}/{name}")
         for name in files:
             default_storage.delete(f"{folder}/{name}")
         with suppress(OSError):  # Not empty: a writer is finishing, and removes its own file.

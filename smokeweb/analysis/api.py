@@ -1,7 +1,8 @@
 from django.http import HttpRequest
 from ninja import Router
 
-from smokeweb.analysis.footage import outcome_of
+from detector.isolation import last_message
+from smokeweb.analysis.footage import JOBS
 from smokeweb.sites.access import site_for, user_of
 from smokeweb.sites.models import Role
 from smokeweb.uploads import transfer
@@ -15,7 +16,7 @@ router = Router(tags=["uploads"])
 def upload_sample(request: HttpRequest, site_id: int) -> Upload:
     """Renders a synthetic clip, and analyses it like any other upload."""
     site = site_for(request, site_id, Role.OPERATOR)
-    content = outcome_of("uploads:render_sample")
+    content = last_message(f"{JOBS}.uploads:render_sample")
     upload = transfer.begin(site, user_of(request), "sample.mp4", len(content), synthetic=True)
     transfer.receive(upload, 0, content)
     return upload

@@ -1,12 +1,10 @@
 """Hands stored footage to child processes."""
 
-from collections import deque
-from typing import Any
-
 from django.core.files.storage import default_storage
 
-from detector.isolation import isolated
+from detector.errors import InputError
 from smokeweb.analysis.messages import Piece
+from smokeweb.events.models import Recording
 from smokeweb.uploads.models import Upload
 
 JOBS = "smokeweb.analysis.child"
@@ -17,7 +15,10 @@ def pieces_of(upload: Upload) -> list[Piece]:
     return [Piece(default_storage.path(name), size) for name, size in parts]
 
 
-def outcome_of(job: str, *arguments: object) -> Any:
-    """Runs a short job to its end, and returns the last thing that it yielded."""
-    messages = (message for message in isolated(f"{JOBS}.{job}", *arguments) if message is not None)
-    return deque(messages, maxlen=1)[0]
+def pieces_of_recording(recording: Recording) -> list[Piece]:
+    if recording.upload:
+        return pieces_of(recording.upload)
+    try:
+        return [Piece(recording.file.path, recording.file.size)]
+    except (OSError, ValueError) as error:
+        raise InputError("No clip is stored for this event.") from error

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from uuid import UUID
 
+from detector.live.faults import Trouble
 from detector.results import Box, Evidence, Result, SeekPoint
 
 
@@ -41,3 +43,64 @@ class Report:
     scores: list[Scores]
     evidence: list[Evidence]
     result: Result | None = None
+
+
+@dataclass(frozen=True)
+class Orders:
+    """What a running camera can be told without reconnecting."""
+
+    sensitivity: str
+    ignored_blocks: frozenset[int]
+    previews: bool = False
+    close_ups: bool = False
+    areas_drawn_at: float | None = None
+    """When it changes, someone has confirmed the areas on the present view."""
+
+
+@dataclass(frozen=True)
+class Status:
+    """Times are seconds since the epoch."""
+
+    trouble: Trouble | None
+    cause: str
+    is_analysing: bool
+    frame_at: float | None
+    lag_s: float
+    looks_per_s: float
+    description: str
+
+
+@dataclass(frozen=True)
+class Alarm:
+    """News of a camera's event. Its times are on the clock of its clip."""
+
+    run_id: UUID
+    setup: Setup
+    started_at: float
+    pace: float
+    evidence: Evidence
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class SavedClip:
+    run_id: UUID
+    content: bytes
+    scores: Scores
+
+
+@dataclass(frozen=True)
+class Preview:
+    frame_at: float
+    jpeg: bytes
+    blocks: dict[int, float]
+    boxes: list[Box]
+    vci_jpeg: bytes | None
+    """Only in a close-up, which also has every block's score."""
+
+
+@dataclass(frozen=True)
+class UsualView:
+    """The grey picture that a moved view is noticed against, as PNG."""
+
+    png: bytes

@@ -6,13 +6,14 @@ from contextlib import suppress
 from django.db import IntegrityError
 
 from detector.batch import usable_cores
+from detector.isolation import last_message
 from detector.results import SeekPoint
 from smokeweb.analysis import recorder
-from smokeweb.analysis.footage import outcome_of, pieces_of
+from smokeweb.analysis.footage import JOBS, pieces_of_recording
 from smokeweb.events.models import Event, Excerpt, Run
 
 SEGMENT_S = 3
-CLIP_LEAD_S, CLIP_S = 10, 30
+CLIP_LEAD_S, CLIP_AFTER_S = 10, 20
 
 _transcoders = threading.Semaphore(max(2, usable_cores()))
 
@@ -23,19 +24,23 @@ def segment(run: Run, number: int) -> bytes:
 
 
 def event_clip(event: Event) -> bytes:
-    start_s = max(0.0, event.alarm_s - CLIP_LEAD_S)
-    return _excerpt(event.run, start_s, start_s + CLIP_S, fragment=False)
+    start_s = 0 if event.camera_id else max(0.0, event.alarm_s - CLIP_LEAD_S)
+    return _excerpt(event.run, start_s, event.alarm_s + CLIP_AFTER_S, fragment=False)
 
 
 def _excerpt(run: Run, start_s: float, end_s: float, fragment: bool) -> bytes:
     recording = run.recording
+    if recording.camera_id:  # Its clip is replaced by a longer one, which must not match this span.
+        end_s = min(end_s, run.seconds)
     span = {"recording": recording, "start_s": start_s, "end_s": end_s}
     if kept := Excerpt.objects.filter(**span).first():
         with suppress(FileNotFoundError), kept.file.open() as file:
             return bytes(file.read())
-    pieces, point = pieces_of(recording.upload), _keyframe_before(run, start_s)
+    pieces, point = pieces_of_recording(recording), _keyframe_before(run, start_s)
     with _transcoders:
-        content: bytes = outcome_of("transcode:transcode", pieces, point, start_s, end_s, fragment)
+        content: bytes = last_message(
+            f"{JOBS}.transcode:transcode", pieces, point, start_s, end_s, fragment
+        )
     # Keeping it only saves time, so a full disk or a deleted recording is no reason to fail.
     with suppress(IntegrityError), recorder.recording() as writer:
         if name := writer.file(f"{recording.folder}/excerpt.mp4", content):

@@ -1,14 +1,14 @@
-"""Writes a child's reports to the storage and the database."""
+"""Writes a child's findings to the storage and the database, for uploads and cameras alike."""
 
 import logging
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from datetime import timedelta
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Model
 
 from detector.results import Evidence
 from smokeweb import storage
@@ -28,26 +28,37 @@ class Recorder:
     def scores(self, run: Run, stretches: list[Scores]) -> None:
         Stretch.objects.bulk_create(Stretch(run=run, **vars(scores)) for scores in stretches)
 
-    def event(self, run: Run, evidence: Evidence) -> Event:
-        recording, found = run.recording, evidence.event
+    def event(self, run: Run, evidence: Evidence, bearing: float | None = None) -> None:
+        footage, found = run.recording, evidence.event
         pk = uuid.uuid5(run.pk, str(evidence.number))
         values = asdict(found) | {
-            "site_id": recording.site_id,
+            "site_id": footage.site_id,
+            "camera_id": footage.camera_id,
             "run": run,
             "number": evidence.number,
-            "started_at": recording.started_at + timedelta(seconds=found.start_s),
-            "ended_at": recording.started_at + timedelta(seconds=found.end_s),
+            "started_at": footage.moment(found.start_s),
+            "ended_at": footage.moment(found.end_s),
+            "bearing": bearing,
         }
         event, _ = Event.objects.update_or_create(values, pk=pk)
-        for name, content in (
-            ("frame.jpg", evidence.frame_jpeg),
-            ("vci.jpg", evidence.vci_jpeg),
-            ("trace.npz", evidence.trace_npz),
+        for field, name, content in (
+            ("frame", "frame.jpg", evidence.frame_jpeg),
+            ("vci", "vci.jpg", evidence.vci_jpeg),
+            ("trace", "trace.npz", evidence.trace_npz),
         ):
-            if content and (saved := self.file(f"{recording.folder}/{name}", content)):
-                _replace_file(event, name.partition(".")[0], saved)
+            if content:
+                self.attach(event, field, f"{footage.folder}/{name}", content)
         announce(Event, pk, event.site_id)
-        return event
+
+    def attach(self, row: Model, field: str, name: str, content: bytes) -> bool:
+        """Replaces the file of a row's field. The old one goes once the new one is committed."""
+        if not (saved := self.file(name, content)):
+            return False
+        if replaced := getattr(row, field).name:
+            transaction.on_commit(lambda: default_storage.delete(replaced), robust=True)
+        setattr(row, field, saved)
+        row.save(update_fields=[field])
+        return True
 
     def file(self, name: str, content: bytes) -> str | None:
         """None if it cannot be saved. An event without its picture beats no event."""
@@ -70,10 +81,3 @@ def recording() -> Iterator[Recorder]:
         for name in recorder.new_files:
             default_storage.delete(name)
         raise
-
-
-def _replace_file(event: Event, field: str, name: str) -> None:
-    if replaced := getattr(event, field).name:
-        transaction.on_commit(lambda: default_storage.delete(replaced), robust=True)
-    setattr(event, field, name)
-    event.save(update_fields=[field])

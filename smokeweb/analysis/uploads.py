@@ -7,9 +7,9 @@ from dataclasses import asdict
 from django.db.models import Q
 
 from detector.errors import InputError
-from detector.isolation import JobDied, isolated
+from detector.isolation import JobDied, isolated, last_message
 from smokeweb import runtime
-from smokeweb.analysis.footage import JOBS, outcome_of, pieces_of
+from smokeweb.analysis.footage import JOBS, pieces_of
 from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
 from smokeweb.analysis.messages import Report
 from smokeweb.analysis.recorder import recording
@@ -49,7 +49,7 @@ def analyse(upload: Upload) -> None:
 def probe(upload: Upload) -> None:
     """Fails a bad file now, however many good ones wait before it."""
     try:
-        outcome_of("uploads:probe", pieces_of(upload))
+        last_message(f"{JOBS}.uploads:probe", pieces_of(upload))
     except JobDied:
         pass
     except InputError as error:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from detector import methods
 from detector.batch import usable_cores
+from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 from detector.training import STAGE_ONE_STEPS
 
 
@@ -57,6 +58,7 @@ def _evaluate(parser: ArgumentParser) -> None:
 def _analysis(parser: ArgumentParser) -> None:
     parser.add_argument("--detector", choices=methods.NAMES, default=methods.DEFAULT)
     parser.add_argument("--weights", type=Path, metavar="DIR", help="a folder that train wrote")
+    parser.add_argument("--sensitivity", choices=ALARM_SCORES, default=DEFAULT_SENSITIVITY)
     parser.add_argument("--json", action="store_true", help="print JSON")
     _jobs(parser)
 

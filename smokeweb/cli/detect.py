@@ -28,7 +28,14 @@ def _requests(arguments: Namespace) -> Iterator[Request]:
     taken: set[str] = set()
     for path in _paths(arguments):
         out = arguments.out and arguments.out / _unused(Path(path).resolve().stem, taken)
-        yield Request(path, arguments.detector, arguments.interval, arguments.weights, out)
+        yield Request(
+            path,
+            arguments.detector,
+            arguments.interval,
+            arguments.weights,
+            out,
+            arguments.sensitivity,
+        )
 
 
 def _paths(arguments: Namespace) -> Iterator[str]:

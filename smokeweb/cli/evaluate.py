@@ -26,12 +26,13 @@ def run(arguments: Namespace) -> int:
                 arguments.detector,
                 r.interval_s,
                 folders.get(r.fold, arguments.weights),
+                sensitivity=arguments.sensitivity,
             )
             for r in scored
         ]
         evaluation = evaluate(scored, list(detect_with_bar(requests, arguments.jobs)))
     if arguments.json:
-        setup = {"detector": arguments.detector, "out_of_fold": arguments.out_of_fold}
+        setup = {n: getattr(arguments, n) for n in ("detector", "sensitivity", "out_of_fold")}
         print(json.dumps(setup | asdict(evaluation)))
     else:
         print(*_describe(evaluation), sep="\n")

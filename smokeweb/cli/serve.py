@@ -1,3 +1,4 @@
+import resource
 import socket
 from argparse import Namespace
 
@@ -8,10 +9,12 @@ from detector.isolation import warm_up
 from smokeweb.cli.django import set_up
 
 LOOPBACK = "127.0.0.1", "localhost", "::1"
+OPEN_FILES = 10_000
 
 
 def run(arguments: Namespace) -> int:
     listener = _bind(arguments.host, arguments.port)
+    _allow_many_files()
     warm_up()
     set_up()
     from smokeweb.server import serve
@@ -31,6 +34,13 @@ def _bind(host: str, port: int) -> socket.socket:
         raise InputError(
             f"Cannot listen on {host}:{port}: {cause}. Try --port or --host."
         ) from error
+
+
+def _allow_many_files() -> None:
+    """Each camera holds a few pipes and a database connection."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def _banner(host: str, port: int) -> str:

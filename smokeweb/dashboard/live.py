@@ -1,5 +1,6 @@
 """Renders each change once, and pushes the HTML to every open page of its site."""
 
+import base64
 from typing import Any
 
 from django.db.models import Model, QuerySet
@@ -9,9 +10,11 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from smokeweb import runtime
+from smokeweb.analysis.messages import Preview, Status
+from smokeweb.cameras.models import Camera
 from smokeweb.dashboard import rows
 from smokeweb.events.models import Event
-from smokeweb.signals import announce, changed
+from smokeweb.signals import announce, changed, previewed
 from smokeweb.sites.models import Membership
 from smokeweb.uploads.models import Upload
 
@@ -20,25 +23,54 @@ def group_of(site_id: int) -> str:
     return f"site-{site_id}"
 
 
+def preview_group_of(site_id: int) -> str:
+    return f"previews-{site_id}"
+
+
 @receiver(changed, sender=Upload)
 def _push_upload(pk: int, site_id: int, **_: Any) -> None:
     _push("upload", rows.upload_rows(), pk, site_id)
 
 
+@receiver(changed, sender=Camera)
+def _push_camera(pk: int, site_id: int, **_: Any) -> None:
+    _push("camera", rows.camera_rows(), pk, site_id)
+
+
 @receiver(changed, sender=Event)
 def _push_event(pk: object, site_id: int, **_: Any) -> None:
-    _push("event", rows.event_rows(), pk, site_id)
+    event = _push("event", rows.event_rows(), pk, site_id)
+    if event and event.camera_id:
+        _push_camera(event.camera_id, site_id)
 
 
-def _push(name: str, queryset: QuerySet[Any], pk: object, site_id: int) -> None:
-    stamp = rows.stamp()
+def _push(name: str, queryset: QuerySet[Any], pk: object, site_id: int) -> Any:
+    stamp, news = rows.stamp(), {"removed": f"{name}-{pk}"}
     if row := queryset.filter(pk=pk).first():
         with timezone.override(row.site.zone):
-            html = render_to_string(f"live/{name}.html", {name: row, "stamp": stamp})
-        news: dict[str, str] = {"html": html}
-    else:
-        news = {"removed": f"{name}-{pk}"}
+            news = {"html": render_to_string(f"live/{name}.html", {name: row, "stamp": stamp})}
     runtime.publish(group_of(site_id), {"type": "news", "news": news})
+    return row
+
+
+@receiver(previewed)
+def _push_preview(camera: Camera, preview: Preview, status: Status, **_: Any) -> None:
+    contents = {
+        "camera": camera.pk,
+        "frame_at": preview.frame_at,
+        "picture": _data_url(preview.jpeg),
+        "vci": preview.vci_jpeg and _data_url(preview.vci_jpeg),
+        "blocks": {str(block): score for block, score in preview.blocks.items()},
+        "boxes": [list(box) for box in preview.boxes],
+        "lag_s": status.lag_s,
+        "looks_per_s": status.looks_per_s,
+        "description": status.description,
+    }
+    runtime.publish(preview_group_of(camera.site_id), {"type": "preview", "preview": contents})
+
+
+def _data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
 
 
 @receiver([post_save, post_delete], sender=Membership)

@@ -32,25 +32,26 @@ def event_picture(request: HttpRequest, event_id: UUID, field: str) -> HttpRespo
 
 @require_safe
 def event_clip(request: HttpRequest, event_id: UUID) -> HttpResponse:
-    event = row_for(request, Event, event_id)
-    return _video(request, lambda: playback.event_clip(event))
+    return _video(request, lambda: playback.event_clip(row_for(request, Event, event_id)))
 
 
 @require_safe
 def segment(request: HttpRequest, run_id: UUID, number: int) -> HttpResponse:
-    run = run_for(request, run_id)
-    if number >= run.seconds / playback.SEGMENT_S:
+    if number >= run_for(request, run_id).seconds / playback.SEGMENT_S:
         raise Http404
-    return _video(request, lambda: playback.segment(run, number))
+    return _video(request, lambda: playback.segment(run_for(request, run_id), number))
 
 
 def _video(request: HttpRequest, make: Callable[[], bytes]) -> HttpResponse:
-    try:
+    content = b""
+    with suppress(InputError):  # A camera's clip may have been replaced by a longer one meanwhile.
         content = make()
+    try:
+        content = content or make()
     except InputError as error:
         return HttpResponse(str(error), "text/plain; charset=utf-8", status=422)
     response = _ranged(content, request.headers.get("Range", ""))
-    response["Accept-Ranges"], response["Cache-Control"] = "bytes", "private, max-age=60"
+    response["Accept-Ranges"], response["Cache-Control"] = "bytes", "private, no-cache"
     return response
 
 

@@ -2,8 +2,9 @@
 
 import time
 
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 
+from smokeweb.cameras.models import Camera
 from smokeweb.events.models import Event, Run
 from smokeweb.uploads.models import Upload
 
@@ -26,4 +27,12 @@ def upload_rows() -> QuerySet[Upload]:
 
 
 def event_rows() -> QuerySet[Event]:
-    return Event.objects.select_related("site", "run__recording")
+    return Event.objects.select_related(
+        "site", "camera", "run__recording__upload", "acknowledged_by"
+    )
+
+
+def camera_rows() -> QuerySet[Camera]:
+    waiting = Event.objects.filter(camera=OuterRef("pk"), acknowledged_at=None)
+    cameras = Camera.objects.present().select_related("site").prefetch_related("areas")
+    return cameras.annotate(is_unacknowledged=Exists(waiting))

@@ -1,9 +1,15 @@
 from django.urls import path
 
-from smokeweb.dashboard import home, media, player, uploads
+from smokeweb.dashboard import media, player, uploads, wall
+from smokeweb.dashboard.history.views import history, history_csv
 
 urlpatterns = [
-    path("", home.home, name="home"),
+    path("", wall.overview, name="home"),
+    path("sites/<int:site_id>/", wall.dashboard, name="dashboard"),
+    path("cameras/<int:camera_id>/", wall.camera_page, name="camera"),
+    path("events/<uuid:event_id>/", wall.event_page, name="event"),
+    path("sites/<int:site_id>/history/", history, name="history"),
+    path("sites/<int:site_id>/history.csv", history_csv, name="history-csv"),
     path("sites/<int:site_id>/uploads/", uploads.upload_list, name="uploads"),
     path("uploads/<int:upload_id>/", uploads.upload_result, name="upload"),
     path(

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -8,11 +8,17 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from detector.results import Result
+from smokeweb.cameras.actions import ignore_for_a_while
+from smokeweb.cameras.models import Camera, IgnoredArea
+from smokeweb.cameras.schemas import Area
+from smokeweb.events import actions
 from smokeweb.events.export import result_of
-from smokeweb.events.models import Event
+from smokeweb.events.models import Event, Verdict
 from smokeweb.sites.access import row_for, site_for, sites_of, user_of
+from smokeweb.sites.models import Role
 from smokeweb.sites.schemas import Filter, absolute_url
 from smokeweb.uploads.models import Upload
+from smokeweb.uploads.transfer import Conflict
 
 router = Router(tags=["events"])
 
@@ -21,13 +27,17 @@ class EventOut(Schema):
     id: UUID
     site: int = Field(validation_alias="site_id")
     upload: int | None = Field(validation_alias="run.recording.upload_id")
+    camera: int | None = Field(validation_alias="camera_id")
     started_at: datetime
+    alarm_at: datetime
     ended_at: datetime
     start_s: float = Field(description="Seconds into the recording, as are the next two.")
     alarm_s: float
     end_s: float
     score: float
     box: tuple[float, float, float, float]
+    bearing: float | None
+    acknowledged_at: datetime | None
     verdict: str | None
     model: str = Field(validation_alias="run.model")
     vci_url: str | None
@@ -51,6 +61,13 @@ class EventOut(Schema):
         return _absolute(event.clip_url, context)
 
 
+class NewLabel(Schema):
+    verdict: Verdict
+    cause: (
+        Literal["cloud", "fog", "steam", "dust", "light", "weather", "vehicle", "other"] | None
+    ) = None
+
+
 def _absolute(path: str | None, context: Any) -> str | None:
     return path and absolute_url(context["request"], path)
 
@@ -58,12 +75,14 @@ def _absolute(path: str | None, context: Any) -> str | None:
 @router.get("/events", response=list[EventOut])
 @paginate
 def list_events(
-    request: HttpRequest, site: Filter = None, upload: Filter = None
+    request: HttpRequest, site: Filter = None, camera: Filter = None, upload: Filter = None
 ) -> QuerySet[Event]:
     """Newest first."""
     events = Event.objects.select_related("run__recording")
     if site is not None:
         events = events.filter(site=site_for(request, site))
+    if camera is not None:
+        events = events.filter(camera=row_for(request, Camera, camera))
     if upload is not None:
         events = events.filter(run__recording__upload=row_for(request, Upload, upload))
     return events.filter(site__in=sites_of(user_of(request)))
@@ -72,6 +91,29 @@ def list_events(
 @router.get("/events/{uuid:event_id}", response=EventOut)
 def get_event(request: HttpRequest, event_id: UUID) -> Event:
     return row_for(request, Event, event_id)
+
+
+@router.post("/events/{uuid:event_id}/acknowledge", response=EventOut)
+def acknowledge_event(request: HttpRequest, event_id: UUID) -> Event:
+    actions.acknowledge(event := row_for(request, Event, event_id, Role.OPERATOR), user_of(request))
+    return event
+
+
+@router.put("/events/{uuid:event_id}/label", response=EventOut)
+def label_event(request: HttpRequest, event_id: UUID, body: NewLabel) -> Event:
+    """It also acknowledges the event."""
+    event = row_for(request, Event, event_id, Role.OPERATOR)
+    actions.label(event, user_of(request), body.verdict, body.cause or "")
+    return event
+
+
+@router.post("/events/{uuid:event_id}/ignore", response=Area)
+def ignore_event_area(request: HttpRequest, event_id: UUID) -> IgnoredArea:
+    """Ignores the event's box on its camera for a day."""
+    event = row_for(request, Event, event_id, Role.OPERATOR)
+    if not event.camera or event.camera.deleted_at:
+        raise Conflict("The event has no camera.")
+    return ignore_for_a_while(event.camera, user_of(request), actions.blocks_of(event))
 
 
 @router.get("/uploads/{int:upload_id}/result", response=Result, tags=["uploads"])

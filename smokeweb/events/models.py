@@ -1,7 +1,9 @@
 import uuid
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import models, transaction
+from django.conf import settings
+from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.urls import reverse
@@ -9,20 +11,27 @@ from django.urls import reverse
 from detector import results
 from detector.wording import headline
 from smokeweb import storage
+from smokeweb.cameras.models import Camera
 from smokeweb.sites.models import Site
 from smokeweb.uploads.models import Upload
 
 
 class Recording(models.Model):
-    """Stored footage."""
+    """Stored footage: an upload, or a camera's clip of one event."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     site = models.ForeignKey(Site, models.CASCADE, related_name="recordings")
-    upload = models.OneToOneField(Upload, models.CASCADE, related_name="recording")
+    upload = models.OneToOneField(Upload, models.CASCADE, null=True, related_name="recording")
+    camera = models.ForeignKey(Camera, models.CASCADE, null=True, related_name="recordings")
+    file = models.FileField(max_length=200, blank=True, help_text="A camera's clip.")
     started_at = models.DateTimeField(help_text="For an upload, when it arrived.")
+    pace = models.FloatField(default=1, help_text="Real seconds for each second of the footage.")
 
     def __str__(self) -> str:
-        return str(self.upload)
+        return str(self.upload or self.camera)
+
+    def moment(self, time_s: float) -> datetime:
+        return self.started_at + timedelta(seconds=time_s * self.pace)
 
     @property
     def folder(self) -> str:
@@ -95,12 +104,35 @@ class Excerpt(models.Model):
         return f"{self.start_s} to {self.end_s} s"
 
 
+class Verdict(models.TextChoices):
+    SMOKE = "smoke", "Smoke"
+    EXPECTED = "expected", "Real but expected"
+    FALSE_ALARM = "false_alarm", "False alarm"
+
+
+class Label(models.Model):
+    """A person's verdict on a span and box of a recording."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="labels")
+    start_s = models.FloatField()
+    end_s = models.FloatField()
+    box = models.JSONField()
+    verdict = models.CharField(max_length=12, choices=Verdict)
+    cause = models.CharField(max_length=12, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+
+    def __str__(self) -> str:
+        return self.get_verdict_display()
+
+
 class Event(models.Model):
     """One plume. Its id is made where it is detected, so that writing it twice is harmless."""
 
     id = models.UUIDField(primary_key=True)
     site = models.ForeignKey(Site, models.CASCADE, related_name="events")
     run = models.ForeignKey(Run, models.CASCADE, related_name="events")
+    camera = models.ForeignKey(Camera, models.CASCADE, null=True, related_name="events")
     number = models.PositiveIntegerField(help_text="Counts the run's events from 1.")
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField()
@@ -113,14 +145,31 @@ class Event(models.Model):
     frame = models.FileField(max_length=200, blank=True)
     vci = models.FileField(max_length=200, blank=True)
     trace = models.FileField(max_length=200, blank=True)
-    verdict = models.CharField(max_length=12, blank=True)
+    bearing = models.FloatField(null=True, help_text="Degrees from north, seen from the camera.")
+    verdict = models.CharField(
+        max_length=12, choices=Verdict, blank=True, help_text="Its latest label's."
+    )
+    acknowledged_at = models.DateTimeField(null=True)
+    acknowledged_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+
+    verdicts = Verdict.choices
 
     class Meta:
         ordering = ("-started_at", "id")
-        indexes = (models.Index(fields=["site", "-started_at"]),)
+        indexes = (
+            models.Index(fields=["site", "-started_at"]),
+            models.Index(fields=["camera", "-started_at"]),
+            models.Index(
+                fields=["camera"], condition=models.Q(acknowledged_at=None), name="unacknowledged"
+            ),
+        )
 
     def __str__(self) -> str:
         return f"Smoke at {self.started_at:%Y-%m-%d %H:%M:%S} UTC"
+
+    @property
+    def alarm_at(self) -> datetime:
+        return self.run.recording.moment(self.alarm_s)
 
     @property
     def frame_url(self) -> str | None:
@@ -145,5 +194,4 @@ class Event(models.Model):
 
 @receiver(post_delete, sender=Recording)
 def _delete_files(instance: Recording, **_: Any) -> None:
-    folder = instance.folder
-    transaction.on_commit(lambda: storage.delete_folder(folder))
+    storage.delete_folder_on_commit(instance.folder)

@@ -19,8 +19,10 @@ def user_of(request: HttpRequest) -> User:
     return request.user
 
 
-def sites_of(user: User) -> QuerySet[Site]:
-    return Site.objects.all() if user.is_superuser else Site.objects.filter(memberships__user=user)
+def sites_of(user: User, needed: Role = Role.VIEWER) -> QuerySet[Site]:
+    if user.is_superuser:
+        return Site.objects.all()
+    return Site.objects.filter(memberships__user=user, memberships__role__gte=needed)
 
 
 def role_at(user: User | AnonymousUser, site_id: int) -> Role | None:
@@ -41,8 +43,9 @@ def require(request: HttpRequest, site_id: int, needed: Role) -> Role:
 
 
 def site_for(request: HttpRequest, site_id: int, needed: Role = Role.VIEWER) -> Site:
-    require(request, site_id, needed)
-    return get_object_or_404(Site, pk=site_id)
+    site = get_object_or_404(Site, pk=site_id)
+    require(request, site.pk, needed)
+    return site
 
 
 def row_for(

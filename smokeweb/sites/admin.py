@@ -1,7 +1,11 @@
+from typing import Any
+
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from smokeweb.sites.models import Membership, Site, Token
+from smokeweb.sites.access import sites_of, user_of
+from smokeweb.sites.models import Membership, Role, Site, Token
 
 
 class MembershipInline(admin.TabularInline):
@@ -13,6 +17,24 @@ class MembershipInline(admin.TabularInline):
 class SiteAdmin(admin.ModelAdmin):
     list_display = ("name", "timezone")
     inlines = (MembershipInline,)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Site]:
+        return sites_of(user_of(request), Role.ADMIN)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        site, user, members = form.instance, user_of(request), formsets[0] if formsets else None
+        if form.changed_data:
+            site.log(user, f"Set the site to {site.name}, {site.timezone}")
+        if members:
+            changed = [member for member, _ in members.changed_objects]
+            for deed, group in (
+                ("Added", members.new_objects),
+                ("Set", changed),
+                ("Removed", members.deleted_objects),
+            ):
+                for member in group:
+                    site.log(user, f"{deed} {member}")
 
 
 @admin.register(Token)

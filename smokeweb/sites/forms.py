@@ -25,4 +25,5 @@ class SiteForm(forms.ModelForm):
     def save_for(self, founder: User) -> Site:
         site: Site = self.save()
         Membership.objects.create(site=site, user=founder, role=Role.ADMIN)
+        site.log(founder, f"Created the site {site.name}")
         return site

@@ -41,6 +41,24 @@ class Site(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
+    def log(self, user: User, deed: str) -> None:
+        self.changes.create(username=user.username, deed=deed)
+
+
+class Change(models.Model):
+    """Who changed what. It holds the name as text, so that it outlasts the account."""
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="changes")
+    made_at = models.DateTimeField(auto_now_add=True)
+    username = models.CharField(max_length=150)
+    deed = models.TextField()
+
+    class Meta:
+        ordering = ("-pk",)
+
+    def __str__(self) -> str:
+        return self.deed
+
 
 class Membership(models.Model):
     site = models.ForeignKey(Site, models.CASCADE, related_name="memberships")

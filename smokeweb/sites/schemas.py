@@ -15,6 +15,8 @@ Line = Annotated[
 ]
 """One line of a user's text. PostgreSQL cannot store NUL, and a header cannot hold a line break."""
 
+Text = Annotated[str, StringConstraints(max_length=20_000)]
+"""Pydantic refuses the half characters that JSON can spell and no database can store."""
 Filter = Annotated[int | None, BeforeValidator(lambda text: None if text == "" else text)]
 """An id in a query. Left blank, it filters nothing."""
 

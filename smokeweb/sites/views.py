@@ -19,5 +19,5 @@ class Login(auth.LoginView):
 def new_site(request: HttpRequest) -> HttpResponse:
     form = SiteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return redirect("uploads", form.save_for(user_of(request)).pk)
+        return redirect("dashboard", form.save_for(user_of(request)).pk)
     return render(request, "sites/new.html", {"form": form})

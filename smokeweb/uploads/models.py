@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
@@ -72,6 +72,5 @@ class Part(models.Model):
 
 @receiver(post_delete, sender=Upload)
 def _delete_parts(instance: Upload, **_: Any) -> None:
-    folder = instance.folder
-    transaction.on_commit(lambda: storage.delete_folder(folder))
+    storage.delete_folder_on_commit(instance.folder)
     announce(Upload, instance.pk, instance.site_id)

@@ -23,8 +23,8 @@ export async function api(method, path, body, headers = {}) {
   throw new ApiError(response.status, reply?.detail ?? `The server answered ${response.status}.`);
 }
 
-export function notify(text) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
+export function notify(text, level = "error") {
+  const notice = Object.assign(document.createElement("p"), { className: `notice ${level}`, textContent: text });
   const dismiss = Object.assign(document.createElement("button"), { textContent: "Dismiss" });
   dismiss.addEventListener("click", () => notice.remove());
   notice.append(dismiss);

@@ -5,9 +5,18 @@ import { morph } from "./morph.js";
 
 const SILENCE_MS = 12000;
 const RETRY_MS = 1000;
+const RENEW_MS = 30 * 60 * 1000;
 const banner = document.getElementById("disconnected");
 
-function apply({ html, removed }) {
+let current = null;
+
+/** Says something to the server, if it is listening. "connected" is raised each time that it is again. */
+export function tell(wish) {
+  if (current?.readyState === WebSocket.OPEN) current.send(JSON.stringify(wish));
+}
+
+function apply({ html, removed, previews }) {
+  if (previews) document.dispatchEvent(new CustomEvent("previews", { detail: previews }));
   if (removed) {
     const elsewhere = document.getElementById(`summary-${removed}`)?.dataset.whenRemoved;
     if (elsewhere) location.assign(elsewhere);
@@ -15,16 +24,17 @@ function apply({ html, removed }) {
   }
   const template = Object.assign(document.createElement("template"), { innerHTML: html ?? "" });
   for (const fragment of [...template.content.children]) {
-    const current = document.getElementById(fragment.id);
-    const list = document.querySelector(`[data-holds~="${fragment.dataset.into}"]`);
-    if (current) morph(current, fragment);
+    const shown = document.getElementById(fragment.id);
+    const lists = (fragment.dataset.into ?? "").split(" ");
+    const list = document.querySelector(lists.map((name) => `[data-holds~="${name}"]`).join());
+    if (shown) morph(shown, fragment);
     else list?.["oldestFirst" in list.dataset ? "append" : "prepend"](fragment);
   }
   if (html || removed) document.dispatchEvent(new Event("live"));
 }
 
 async function catchUp() {
-  const response = await fetch(location.href, { cache: "no-store" });
+  const response = await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(SILENCE_MS) });
   // The login has ended, or this is no longer ours to see. The page itself will say which.
   if (response.redirected || [403, 404].includes(response.status)) location.reload();
   if (!response.ok) throw new Error(response.statusText);
@@ -39,6 +49,7 @@ async function catchUp() {
 function connect() {
   const path = document.querySelector("meta[name=socket]").content;
   const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
+  current = socket;
   let backlog = [];
   let watchdog;
   const expectNews = () => {
@@ -52,6 +63,7 @@ function connect() {
     socket.close();
     banner.hidden = false;
     delete document.body.dataset.connected;
+    document.dispatchEvent(new Event("live"));
     catchUp().catch(() => {});
     setTimeout(connect, RETRY_MS * (1 + Math.random()));
   };
@@ -62,6 +74,7 @@ function connect() {
       backlog = null;
       banner.hidden = true;
       document.body.dataset.connected = "";
+      document.dispatchEvent(new Event("connected"));
     }, giveUp);
   socket.onmessage = ({ data }) => {
     expectNews();
@@ -73,3 +86,5 @@ function connect() {
 }
 
 connect();
+// A page that stays open for weeks keeps its login by asking for something now and then.
+setInterval(() => fetch(location.href, { method: "HEAD" }).catch(() => {}), RENEW_MS);

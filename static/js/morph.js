@@ -1,11 +1,12 @@
 // Makes a node match a new rendering in place, so that focus, a click under way and loaded pictures survive.
+// An element marked data-scripted belongs to a script, and is left as it is.
 
 export function morph(node, wanted) {
   if (node.nodeType !== Node.ELEMENT_NODE) {
     if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
     return;
   }
-  if (Number(node.dataset.stamp) > Number(wanted.dataset.stamp)) return;
+  if ("scripted" in node.dataset || Number(node.dataset.stamp) > Number(wanted.dataset.stamp)) return;
   for (const { name } of [...node.attributes]) if (!wanted.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of wanted.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   morphChildren(node, wanted);

@@ -1,6 +1,6 @@
 // The page of one recording. Its summary says which run to play, and how far that has come.
 import "./live.js";
-import "./upload-actions.js";
+import "./actions.js";
 import { Player } from "./player.js";
 
 let player = null;

@@ -13,6 +13,7 @@ export class SegmentFeed {
   #failed = new Set();
   #seconds = 0;
   #complete = false;
+  #outdated = null;
 
   constructor(video, baseUrl, segmentS, onProblem) {
     Object.assign(this, { video, baseUrl, segmentS, onProblem });
@@ -34,8 +35,9 @@ export class SegmentFeed {
     });
   }
 
-  /** The footage grows while its analysis runs. */
+  /** An upload grows while its analysis runs, and a camera's clip once, after its alarm. */
   extend(seconds, complete) {
+    if (this.#complete && seconds > this.#seconds) this.#outdated = this.#last;
     this.#seconds = seconds;
     this.#complete = complete;
     this.#fill();
@@ -55,7 +57,7 @@ export class SegmentFeed {
     const first = Math.min(Math.floor(this.video.currentTime / this.segmentS), this.#last);
     const last = Math.min(first + (this.video.paused ? 1 : AHEAD), this.#last);
     for (let number = first; number <= last; number++) {
-      if (!this.#has(number) && !this.#failed.has(number)) return number;
+      if ((!this.#has(number) || number === this.#outdated) && !this.#failed.has(number)) return number;
     }
     return null;
   }
@@ -73,12 +75,15 @@ export class SegmentFeed {
   }
 
   #stateLength() {
+    const isWhole = this.#complete && this.#has(this.#last) && this.#outdated !== this.#last;
+    if (!isWhole) this.#buffer.timestampOffset += 0; // Reopens a source that had ended.
     if (this.source.readyState !== "open") return;
-    if (this.#complete && this.#has(this.#last)) this.source.endOfStream();
+    if (isWhole) this.source.endOfStream();
     else if (!(this.source.duration >= this.#seconds)) this.source.duration = this.#seconds;
   }
 
   async #load(number) {
+    if (number === this.#outdated) this.#outdated = null;
     try {
       const response = await fetch(`${this.baseUrl}/segments/${number}.mp4`);
       if (!response.ok) throw new Error(response.status === 422 ? await response.text() : response.statusText);

@@ -1,6 +1,6 @@
 // The upload page.
 import "./live.js";
-import "./upload-actions.js";
+import "./actions.js";
 import { api, notify } from "./api.js";
 import { begin, send } from "./transfer.js";
 
@@ -63,7 +63,8 @@ if (drop) {
       if (type === "drop") add(event.dataTransfer.files);
     });
   }
-  document.addEventListener("resume", ({ detail: { id, name } }) => {
+  document.addEventListener("retried", ({ detail: { id, name, state } }) => {
+    if (state !== "receiving") return;
     if (files.has(id)) enqueue(id, files.get(id));
     else notify(`Add ${name} again, and its transfer goes on where it stopped.`);
   });

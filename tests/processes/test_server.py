@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 
@@ -9,11 +10,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 import detector
+from smokeweb.dashboard.sockets import socket_patterns
 from tests.server import PIECE_BYTES, wait_for
 
 
 def open_socket(server, site, cookie, origin=None):
-    url = f"ws://127.0.0.1:{server.port}/ws/sites/{site}/"
+    url = f"ws://127.0.0.1:{server.port}/ws/sites/" + (f"{site}/" if site else "")
     headers = {"Cookie": cookie}
     return connect(url, origin=origin or server.url, additional_headers=headers, proxy=None)
 
@@ -46,6 +48,7 @@ def test_a_socket_needs_a_member_and_our_own_origin(server):
     cookie = server.cookie("member")
     refused = [
         (site, "", None),
+        (None, "", None),
         (other, cookie, None),
         (site, cookie, "http://elsewhere.example"),
         (site, cookie, f"http://127.0.0.1:{server.port + 1}"),
@@ -57,6 +60,34 @@ def test_a_socket_needs_a_member_and_our_own_origin(server):
         server.shell("Session.objects.all().delete()")
         with pytest.raises(ConnectionClosed, match="4403"):
             [socket.recv(30) for _ in range(5)]
+
+
+@pytest.mark.parametrize("every_site", [False, True])
+def test_removing_a_member_closes_their_sockets(server, every_site):
+    site, name = server.add_site(), f"leaver{every_site:d}"
+    server.add_member(name, site)
+    member = server.shell(f"print(Membership.objects.get(user__username={name!r}).pk)")
+    cookie = server.cookie()
+    headers = {"Cookie": cookie, "X-CSRFToken": re.search(r"csrf=(\w+)", cookie)[1]}
+    with open_socket(server, None if every_site else site, server.cookie(name)) as socket:
+        server.api.post(
+            f"{server.url}/sites/{site}/members/{member}/", data={"remove": 1}, headers=headers
+        )
+        with pytest.raises(ConnectionClosed, match="4403"):
+            socket.recv(30)
+
+
+def test_every_socket_keeps_other_sites_news_from_an_outsider(server, clear_clip):
+    site, other = server.add_site(), server.add_site()
+    server.add_member("outsider", other)
+    assert [str(route.pattern) for route in socket_patterns] == ["ws/sites/", "ws/sites/<int:pk>/"]
+    cookie = server.cookie("outsider")
+    with open_socket(server, None, cookie) as overview, open_socket(server, other, cookie) as own:
+        server.ended(server.upload(site, clear_clip))
+        theirs = server.call("POST", "/uploads", site=other, name="theirs.mp4", size=1)
+        for socket in overview, own:
+            first = next(filter(None, map(json.loads, socket)))
+            assert f'id="upload-{theirs["id"]}"' in first["html"]
 
 
 @pytest.mark.parametrize("chunked", [False, True])

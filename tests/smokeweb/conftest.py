@@ -1,10 +1,20 @@
+import uuid
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
+from django.utils import timezone
 
+import detector
+from detector.results import Evidence
+from smokeweb.analysis.alarms import record_alarm, record_clip
+from smokeweb.analysis.messages import Alarm, SavedClip, Scores, Setup
 from smokeweb.analysis.tasks import analyse_uploads
+from smokeweb.cameras.models import Camera
+from smokeweb.events.models import Event
 from smokeweb.sites.models import Membership, Role, Site
 from smokeweb.uploads import transfer
+from tests.rtsp import CAMERA_PASSWORD
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +51,14 @@ def admin(site):
 
 
 @pytest.fixture
+def owner():
+    """The server's administrator, who is a member of no site."""
+    client = Client()
+    client.force_login(User.objects.create_superuser("owner"))
+    return client
+
+
+@pytest.fixture
 def outsider():
     """The admin of another site."""
     return logged_in("outsider", Site.objects.create(name="Other", timezone="UTC"), Role.ADMIN)
@@ -73,3 +91,35 @@ def analysed(received):
 @pytest.fixture
 def stored_files(settings):
     return lambda: [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+@pytest.fixture
+def add_camera(admin, site):
+    def add(**changes):
+        body = {"site": site.pk, "name": "Gate", "kind": "stream", "url": "rtsp://127.0.0.1:9/a"}
+        return admin.post("/api/v1/cameras", body | changes, "application/json")
+
+    return add
+
+
+@pytest.fixture
+def camera(add_camera):
+    return Camera.objects.get(
+        pk=add_camera(username="admin", password=CAMERA_PASSWORD).json()["id"]
+    )
+
+
+@pytest.fixture
+def alarm():
+    """Records an event on a camera, as its worker would."""
+
+    def record(camera, at=None, box=(0.2, 0.25, 0.4, 0.5), clip=None):
+        found = detector.Event(0, 2, 5, 0.95, detector.Box(*box), 3)
+        evidence, run_id = Evidence(1, found, b"frame", b"vci", None), uuid.uuid4()
+        started_at = (at or timezone.now()).timestamp()
+        record_alarm(camera, Alarm(run_id, Setup("tuned", "m", 0.9), started_at, 1, evidence, True))
+        if clip:
+            record_clip(SavedClip(run_id, clip.read_bytes(), Scores(0, 6)))
+        return Event.objects.get(run=run_id)
+
+    return record

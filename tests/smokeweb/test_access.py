@@ -1,8 +1,10 @@
 """Every URL, from a list made from the URL configuration, against everyone who must be kept out."""
 
+import json
 import re
 
 import pytest
+from django.contrib.auth.models import Permission
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
@@ -10,6 +12,7 @@ from smokeweb.events.models import Event
 from smokeweb.sites.models import Token
 
 PUBLIC = {"/login/", "/logout/", "/setup/x/", "/admin/login/"}
+ADMIN_PAGE = re.compile(r"^/(sites|cameras)/\d+/(settings|members|cameras|edit)/")
 METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"
 
 
@@ -22,33 +25,36 @@ def routes(patterns=None, prefix="/"):
             yield route
 
 
-@pytest.fixture
-def urls(site, analysed, smoke_clip):
+@pytest.fixture(params=["an upload's event", "a camera's event"])
+def urls(request, site, analysed, smoke_clip, camera, alarm):
     """Each URL with this site's ids in it, and whether it has any."""
     upload = analysed(smoke_clip)
-    event = Event.objects.get()
-    ours = {
+    event = Event.objects.get() if "upload" in request.param else alarm(camera, clip=smoke_clip)
+    values = {"number": 0, "window": 0, "key": "x"} | {
         "site_id": site.pk,
+        "member_id": site.memberships.first().pk,
+        "camera_id": camera.pk,
+        "area_id": camera.areas.create(blocks=[0]).pk,
         "upload_id": upload.pk,
         "event_id": event.pk,
         "run_id": event.run_id,
     }
-    values = ours | {"number": 0, "window": 0, "key": "x"}
 
     def fill(route):
-        default = 1 if route.startswith("/admin/") else None
+        default = camera.pk if route.startswith("/admin/") else None
         return re.sub(r"<(?:\w+:)?(\w+)>", lambda name: str(default or values[name[1]]), route)
 
     return {fill(route): "_id>" in route and "/admin/" not in route for route in routes()}
 
 
-def send(client, method, url):
-    body = '{"name": "n", "size": 1}'
-    return client.generic(method, url, body, "application/json", headers={"Content-Range": "x"})
+def send(client, method, url, **more):
+    body = {"name": "n", "size": 1, "kind": "demo", "verdict": "smoke", "blocks": []} | more
+    headers = {"Content-Range": "x"}
+    return client.generic(method, url, json.dumps(body), "application/json", headers=headers)
 
 
 def test_a_stranger_gets_nothing_but_the_login(urls):
-    assert len(urls) > 40
+    assert len(urls) > 70
     for url in urls.keys() - PUBLIC:
         for method in METHODS:
             response = send(Client(), method, url)
@@ -59,23 +65,55 @@ def test_a_stranger_gets_nothing_but_the_login(urls):
 
 
 def test_to_an_outsider_the_site_does_not_exist(urls, outsider, site):
-    for url in (url for url, is_ours in urls.items() if is_ours):
-        statuses = {send(outsider, method, url).status_code for method in METHODS}
-        assert statuses - {405} == {404}, url
-    for url in "/", "/api/v1/sites", "/api/v1/uploads", "/api/v1/events":
-        assert not re.search("Yard|smoke.mp4|vci", outsider.get(url).text)
-    body = {"site": site.pk, "name": "a.mp4", "size": 1}
-    assert outsider.post("/api/v1/uploads", body, "application/json").status_code == 404
+    for url, is_ours in urls.items():
+        if is_ours:
+            statuses = {send(outsider, method, url).status_code for method in METHODS}
+            assert statuses - {405} == {404}, url
+        else:
+            assert not re.search(r"Yard|Gate|smoke\.mp4|vci\.jpg", outsider.get(url).text), url
+    for name in "uploads", "cameras", "events":
+        assert outsider.get(f"/api/v1/{name}?site={site.pk}").status_code == 404
+        assert send(outsider, "POST", f"/api/v1/{name}", site=site.pk).status_code in (404, 405)
 
 
-def test_a_viewer_reads_and_changes_nothing(urls, viewer, site):
-    for url in (url for url, is_ours in urls.items() if is_ours):
-        assert viewer.get(url).status_code in (200, 405), url
-        for method in METHODS[1:]:
-            assert send(viewer, method, url).status_code in (403, 405), (method, url)
-    for url in "/api/v1/uploads", "/api/v1/sites":
-        body = {"site": site.pk, "name": "a.mp4", "size": 1}
-        assert viewer.post(url, body, "application/json").status_code == 403
+def test_a_viewer_sees_no_address_and_changes_nothing(urls, viewer, site):
+    for url, is_ours in urls.items():
+        response = viewer.get(url, follow=True)
+        assert response.streaming or b"127.0.0.1:9" not in response.content, url
+        if is_ours:
+            assert response.status_code in ((403, 405) if ADMIN_PAGE.search(url) else (200, 405)), (
+                url
+            )
+            for method in METHODS[1:]:
+                assert send(viewer, method, url).status_code in (403, 405), (method, url)
+    for name in "uploads", "cameras", "sites":
+        assert send(viewer, "POST", f"/api/v1/{name}", site=site.pk).status_code == 403
+
+
+def test_an_operator_manages_neither_cameras_nor_members(urls, operator, camera):
+    for url in filter(ADMIN_PAGE.search, urls):
+        assert {send(operator, method, url).status_code for method in METHODS} <= {403, 404, 405}, (
+            url
+        )
+    for method, path in ("PATCH", ""), ("DELETE", ""), ("POST", "/pause"), ("PUT", "/painted-area"):
+        assert send(operator, method, f"/api/v1/cameras/{camera.pk}{path}").status_code == 403
+
+
+def test_staff_see_only_their_own_sites_in_the_django_admin(outsider, camera):
+    outsider.user.is_staff = True
+    outsider.user.save()
+    outsider.user.user_permissions.set(Permission.objects.all())
+    for path in (
+        "cameras/camera/",
+        f"cameras/camera/{camera.pk}/change/",
+        "cameras/camera/add/",
+        "sites/site/",
+    ):
+        response = outsider.get(f"/admin/{path}", follow=True)
+        assert (response.status_code, re.search("Yard|Gate|127.0.0.1", response.text)) == (
+            200,
+            None,
+        )
 
 
 def test_a_token_opens_the_api_and_media_but_no_page(viewer, analysed, smoke_clip):

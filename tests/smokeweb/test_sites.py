@@ -33,15 +33,13 @@ def test_the_setup_link_works_once_and_cannot_be_guessed(client):
     assert open_setup() is None
 
 
-def test_a_site_needs_a_real_time_zone(admin_client):
+def test_a_site_needs_a_real_time_zone(owner):
     def create(zone):
-        return admin_client.post(
-            "/api/v1/sites", {"name": " Y ", "timezone": zone}, "application/json"
-        )
+        return owner.post("/api/v1/sites", {"name": " Y ", "timezone": zone}, "application/json")
 
     assert "'Mars/Base' is not a time zone" in create("Mars/Base").text
     site = create("Asia/Tokyo").json()
-    assert admin_client.get("/api/v1/sites").json() == {"items": [site], "count": 1}
+    assert owner.get("/api/v1/sites").json() == {"items": [site], "count": 1}
     assert (site["name"], site["timezone"]) == ("Y", "Asia/Tokyo")
 
 

@@ -1,8 +1,11 @@
 """Gathers block scores and keyframes into stretches, for the player."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from detector.events import HOLD_SCORE
+from detector.results import Box
 from detector.sources.frames import Frame
 from detector.watcher import Look
 from smokeweb.analysis.messages import Scores
@@ -11,10 +14,24 @@ STRETCH_S = 30
 SEEK_POINT_GAP_S = 1
 
 
-def smoky_blocks(look: Look) -> dict[int, float]:
-    """Scores by block number, in reading order, for the blocks worth drawing."""
+class LookScores(NamedTuple):
+    time_s: float
+    peak: float
+    blocks: dict[int, float]
+    """By block number, in reading order."""
+    boxes: list[Box]
+
+
+def look_scores(look: Look, lowest: float = HOLD_SCORE) -> LookScores:
     scores = look.scores.ravel()
-    return {int(i): round(float(scores[i]), 2) for i in np.flatnonzero(scores >= HOLD_SCORE)}
+    blocks = {int(i): round(float(scores[i]), 2) for i in np.flatnonzero(scores >= lowest)}
+    boxes = [seen.box for seen in look.sightings]
+    return LookScores(round(look.frame.time_s, 3), round(float(scores.max()), 2), blocks, boxes)
+
+
+def add_look(stretch: Scores, look: LookScores) -> None:
+    stretch.peaks.append((look.time_s, look.peak))
+    stretch.looks.append((look.time_s, look.blocks, look.boxes))
 
 
 class ScoreKeeper:
@@ -32,8 +49,7 @@ class ScoreKeeper:
             stretch.seek_points.append(frame.seek_point)
             self._seek_point_s = time_s
         if look:
-            stretch.peaks.append((time_s, round(float(look.scores.max()), 2)))
-            stretch.looks.append((time_s, smoky_blocks(look), [s.box for s in look.sightings]))
+            add_look(stretch, look_scores(look))
 
     def take(self) -> list[Scores]:
         stretches, self._stretches = self._stretches, []

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from detector.analysis import Analysis
-from detector.events import ALARM_SCORE
 from detector.evidence import EvidenceKeeper
 from detector.methods.registry import load_method
 from detector.results import Result
+from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 from detector.sources.video import Video
 from detector.synthetic.sample import write_sample
 from smokeweb.analysis.child.pieces import open_pieces
@@ -24,7 +24,7 @@ def analyse(pieces: Sequence[Piece]) -> Iterator[Report]:
     os.nice(NICENESS)
     method = load_method()
     analysis = Analysis(Video(open_pieces(pieces)), method)
-    setup = Setup(method.name, method.version, ALARM_SCORE)
+    setup = Setup(method.name, method.version, ALARM_SCORES[DEFAULT_SENSITIVITY])
     scores, evidence = ScoreKeeper(), EvidenceKeeper()
 
     def report(result: Result | None = None) -> Report:

@@ -1,0 +1,166 @@
+"""Holds a camera's lease, keeps its child process running, and passes on what it reports."""
+
+import multiprocessing
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from detector.errors import InputError
+from detector.isolation import STALL_S, isolated
+from detector.live.faults import FeedError
+from smokeweb import runtime
+from smokeweb.analysis import alarms, messages
+from smokeweb.analysis.footage import JOBS
+from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
+from smokeweb.cameras.faults import set_fault
+from smokeweb.cameras.kinds import FaultKind, Kind
+from smokeweb.cameras.models import Camera
+from smokeweb.signals import announce, previewed
+
+SYNC_EVERY_S = 1
+STREAM_STALL_S = 13
+RESTART_S = 2
+
+
+@transaction.atomic
+def claim(camera_id: int) -> Camera | None:
+    """Time since an earlier worker's last report enters the history as a gap."""
+    camera = Camera.objects.active().filter(lapsed(), pk=camera_id).first()
+    if camera is None:
+        return None
+    fresh = {"reported_at": timezone.now(), "is_analysing": False, "is_alarming": False}
+    if not Camera.objects.active().filter(lapsed(), pk=camera_id).update(**new_lease(), **fresh):
+        return None
+    if camera.lease_until and camera.reported_fault != FaultKind.NO_WORKER:
+        set_fault(camera, FaultKind.GAP, since=camera.reported_at)
+    set_fault(camera, None)
+    camera.refresh_from_db()
+    return camera
+
+
+class Supervisor:
+    def __init__(self, camera: Camera) -> None:
+        self._camera = camera
+        self._held = Camera.objects.filter(pk=camera.pk, lease=camera.lease)
+        self._open_runs: set[UUID] = set()
+        self._status: messages.Status | None = None
+        self._ignored = camera.ignored_blocks
+
+    def run(self) -> None:
+        """Returns when the camera is paused or deleted, or the server stops."""
+        try:
+            while True:
+                try:
+                    self._follow_child()
+                except InputError as error:
+                    self._child_failed(error)
+        except LeaseLost:
+            pass
+        finally:
+            self._held.update(lease=None, is_analysing=False, is_alarming=False)
+
+    def _follow_child(self) -> None:
+        """Returns when the camera's address has changed."""
+        camera, orders = self._camera, self._orders()
+        source = _source_of(camera)
+        inbox, outbox = multiprocessing.Pipe(duplex=False)
+        outbox.send(orders)
+        stall_s = STALL_S if camera.kind == Kind.SNAPSHOT else STREAM_STALL_S
+        job = f"{JOBS}.cameras:watch", camera.address, alarms.usual_view(camera), inbox
+        due = 0.0
+        with inbox, outbox, closing(isolated(*job, stall_s=stall_s)) as stream:
+            for message in stream:
+                self._handle(message)
+                # Syncing on the status keeps the two in step. Silence must renew the lease too.
+                if isinstance(message, messages.Status) or time.monotonic() >= due:
+                    due = time.monotonic() + 1.5 * SYNC_EVERY_S
+                    self._sync()
+                    if _source_of(self._camera) != source:
+                        break
+                    if (wanted := self._orders()) != orders:
+                        outbox.send(orders := wanted)
+        self._forget_child(None)
+
+    def _handle(self, message: object) -> None:
+        match message:
+            case messages.Status():
+                self._status = message
+            case messages.Alarm():
+                (self._open_runs.add if message.is_open else self._open_runs.discard)(
+                    message.run_id
+                )
+                with transaction.atomic():
+                    alarms.record_alarm(self._camera, message)
+                    self._held.update(is_alarming=bool(self._open_runs))
+            case messages.SavedClip():
+                alarms.record_clip(message)
+            case messages.UsualView():
+                alarms.record_view(self._camera, message)
+            case messages.Preview():
+                previewed.send_robust(
+                    Camera, camera=self._camera, preview=message, status=self._status
+                )
+
+    def _sync(self) -> None:
+        """Renews the lease, writes the status, and reads the settings."""
+        before, status = self._camera, self._status
+        values = {"reported_at": timezone.now(), "is_alarming": bool(self._open_runs), **renewal()}
+        values["is_analysing"] = bool(status and status.is_analysing)
+        if status and status.frame_at:
+            values |= {
+                "last_frame_at": datetime.fromtimestamp(status.frame_at, UTC),
+                "lag_s": status.lag_s,
+            }
+        with transaction.atomic():
+            if runtime.stopping.is_set() or not self._held.update(**values):
+                raise LeaseLost
+            self._camera = camera = self._held.prefetch_related("areas").get()
+            # A new child that has seen nothing yet is no sign of recovery.
+            if status and (status.trouble or status.is_analysing or status.frame_at):
+                fault = status.trouble or "", status.cause
+                if fault != (camera.reported_fault, camera.reported_cause):
+                    set_fault(camera, *fault)
+            ignored, self._ignored = self._ignored, camera.ignored_blocks
+            if (before.is_analysing, ignored) != (camera.is_analysing, self._ignored):
+                announce(Camera, camera.pk, camera.site_id)
+
+    def _child_failed(self, error: InputError) -> None:
+        if runtime.stopping.wait(0.2):
+            raise LeaseLost
+        self._forget_child(error)
+        runtime.stopping.wait(RESTART_S)
+        self._sync()
+
+    @transaction.atomic
+    def _forget_child(self, error: InputError | None) -> None:
+        self._status, self._open_runs = None, set()
+        self._sync()
+        if error is None:
+            set_fault(self._camera, None)
+        else:
+            kind = error.trouble if isinstance(error, FeedError) else FaultKind.OFFLINE
+            set_fault(self._camera, kind, str(error))
+
+    def _orders(self) -> messages.Orders:
+        camera, now = self._camera, timezone.now()
+        previews, close_ups = (
+            bool(until and until > now) for until in (camera.previews_until, camera.close_ups_until)
+        )
+        drawn_at = camera.areas_drawn_at.timestamp() if camera.areas_drawn_at else None
+        return messages.Orders(
+            camera.sensitivity, frozenset(self._ignored), previews, close_ups, drawn_at
+        )
+
+
+def _source_of(camera: Camera) -> tuple[object, ...]:
+    return camera.kind, camera.sealed, camera.username, camera.interval_s, camera.certificate
+
+
+def mark_unattended(camera: Camera) -> None:
+    with transaction.atomic():
+        if Camera.objects.active().filter(lapsed(), pk=camera.pk).update(is_alarming=False):
+            set_fault(camera, FaultKind.NO_WORKER, since=camera.reported_at)

@@ -1,0 +1,1 @@
+"""Cameras, their addresses, ignored areas and faults."""

@@ -1,0 +1,1 @@
+"""A site's events and faults over time."""
