@@ -2,10 +2,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import detection, web
+import pytest
+
+from benchmarks import cameras, detection, web
 from benchmarks.footage import Footage
 
-SUITES = {"detection": detection.measure, "web": web.measure}
+SUITES = {"detection": detection.measure, "web": web.measure, "cameras": cameras.measure}
 
 
 def main() -> None:
@@ -17,8 +19,11 @@ def main() -> None:
     print("| Measure | Result | Target | Met |\n|---|---|---|---|")
     for suite in chosen:
         with tempfile.TemporaryDirectory() as scratch:
-            for row in SUITES[suite](footage, Path(scratch)):
-                print(row, flush=True)
+            try:
+                for row in SUITES[suite](footage, Path(scratch)):
+                    print(row, flush=True)
+            except pytest.skip.Exception as reason:
+                print(f"| {suite} | Skipped. {reason} | | |")
 
 
 if __name__ == "__main__":

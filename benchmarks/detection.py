@@ -12,7 +12,7 @@ import av
 import detector
 from benchmarks.footage import FPS, FULL_HD, SD, SECONDS, Footage
 from benchmarks.processes import family_pss_mb
-from benchmarks.table import Row
+from benchmarks.table import Row, growth
 from tests.clips import repeat
 from tests.server import SMOKEWEB
 
@@ -68,9 +68,7 @@ def _memory(clip: Path) -> Iterator[Row]:
             time.sleep(1)
     if process.returncode:
         raise RuntimeError("The hour-long clip failed.")
-    tenth = len(samples) // 10
-    growth = statistics.median(samples[-tenth:]) - statistics.median(samples[tenth : 2 * tenth])
     yield Row(
         "Peak memory of `smokeweb detect`, one hour of smoke at 1080p", max(samples), " MB", 250
     )
-    yield Row("Its growth from the second tenth to the last", growth, " MB", 5)
+    yield Row("Its growth from the second tenth to the last", growth(samples), " MB", 5)

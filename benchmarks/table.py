@@ -1,4 +1,16 @@
+import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+
+def p95(values: Sequence[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
+
+
+def growth(samples: Sequence[float]) -> float:
+    """From the second tenth of the samples to the last."""
+    tenth = len(samples) // 10
+    return statistics.median(samples[-tenth:]) - statistics.median(samples[tenth : 2 * tenth])
 
 
 @dataclass(frozen=True)

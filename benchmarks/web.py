@@ -1,6 +1,5 @@
 """Uploads and pages, through a real server."""
 
-import statistics
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,7 @@ import psutil
 
 from benchmarks.detection import command_wall_s
 from benchmarks.footage import FULL_HD, SD, Footage
-from benchmarks.table import Row
+from benchmarks.table import Row, p95
 from tests.clips import repeat
 from tests.server import Server, wait_for
 
@@ -45,7 +44,7 @@ def _upload(server: Server, site: int, clip: Path) -> Iterator[Row]:
 def page_row(server: Server, name: str, path: str) -> Row:
     login = {"Cookie": server.cookie()}
     times_ms = [_get_ms(server, server.url + path, login) for _ in range(40)]
-    return Row(f"{name}, 95th percentile", statistics.quantiles(times_ms, n=20)[-1], " ms")
+    return Row(f"{name}, 95th percentile", p95(times_ms), " ms")
 
 
 def _get_ms(server: Server, url: str, headers: dict[str, str]) -> float:

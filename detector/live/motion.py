@@ -12,8 +12,8 @@ SHIFT_PX = 0.3
 """In a quarter of the picture: about 0.3% of its width between two looks."""
 CONFIDENCE = 0.35
 SETTLE_S = 0.5
-LONGEST_WAIT_S = 20
-"""A camera that never rests, on patrol or in a gale, is analysed as it is."""
+LONGEST_WAIT_S, REST_S = 20, 5
+"""A camera that never rests long enough to be judged, as in a gale, is analysed as it is."""
 
 _WINDOW = cv2.createHanningWindow(QUARTER, cv2.CV_32F)
 
@@ -31,7 +31,7 @@ class CameraMotion:
         quarters = [small[y : y + height, x : x + width] for y in (0, height) for x in (0, width)]
         before, self._quarters = self._quarters, quarters
         if before and _mostly_shifted(before, quarters):
-            if time_s - self._last_moved_s > LONGEST_WAIT_S:
+            if time_s - self._last_moved_s > REST_S:
                 self._first_moved_s = time_s
             self._last_moved_s = time_s
         waited_s = time_s - self._first_moved_s

@@ -38,7 +38,10 @@ class CameraForm(forms.ModelForm):
             *("name", "kind", "url", "username", "password", "interval_s", "certificate"),
             *("sensitivity", "latitude", "longitude", "heading", "field_of_view"),
         )
-        widgets = {"certificate": forms.Textarea({"rows": 3, "spellcheck": "false"})}
+        widgets = {
+            "username": forms.TextInput({"autocomplete": "off"}),
+            "certificate": forms.Textarea({"rows": 3, "spellcheck": "false"}),
+        }
         help_texts = {
             "certificate": "For a camera with its own self-signed certificate. Test offers it.",
             "sensitivity": "Higher finds more smoke, and raises more false alarms.",

@@ -1,5 +1,7 @@
 """Django's own commands, and its set-up for the commands that need the database."""
 
+import os
+
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line
@@ -16,6 +18,7 @@ def run(words: list[str]) -> int:
 
 
 def set_up(migrate: bool = True) -> None:
+    os.umask(0o077)  # The database holds logins, and others may be able to enter its folder.
     try:
         django.setup()
     except ImproperlyConfigured as error:

@@ -12,7 +12,7 @@ export function drawTimeline(svg, { seconds, alarm_score, peaks, events, unjudge
   const band = (kind, start, end) => shape("rect", { class: kind, x: x(start), width: x(end) - x(start), y: 0, height: 100 });
   svg.replaceChildren(
     ...unjudged.map((span) => band("unjudged", span.start_s, span.end_s)),
-    ...events.map(([start, end]) => band("alarm", start, end)),
+    ...events.map(([start, end]) => band("during", start, end)),
     shape("line", { class: "threshold", x1: 0, x2: 1000, y1: y(alarm_score), y2: y(alarm_score) }),
     shape("polyline", { class: "score", points: peaks.map(([time, score]) => `${x(time)},${y(score)}`).join(" ") }),
   );

@@ -24,7 +24,7 @@ function arrange() {
   document.body.style.setProperty("--wall-columns", best);
 }
 
-document.getElementById("wall").addEventListener("click", () => {
+document.getElementById("wall-toggle").addEventListener("click", () => {
   const isOn = !document.body.classList.contains("wall-mode");
   setWall(isOn);
   if (isOn) document.documentElement.requestFullscreen?.().catch(() => {});

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from detector.sampling import Sampler
 from detector.sources.video import Video
-from tests.browser.conftest import expect_loaded, log_in, open_live
 from tests.browser.test_player import HAS_DRAWING, wait_for_video
 from tests.certificates import self_signed
+from tests.chromium import expect_loaded, log_in, open_live
 from tests.http_camera import HttpCamera
 from tests.rtsp import CAMERA_PASSWORD, USERNAME, Reel
 
@@ -66,16 +66,17 @@ def test_from_adding_a_camera_to_playing_its_alarm(
         open_live(page, f"{server.url}/sites/{camera_site}/")
         expect_loaded(page.locator(".tile img"))
         expect(page.locator(".tile .age")).to_have_text(re.compile(r"\d s ago"))
+        page.wait_for_timeout(7000)  # So that there are ten seconds to save from before the alarm.
         expect(page.locator(".alarm")).to_have_count(0)
         ignite()
-        expect(page.locator(".tile .state")).to_have_text("Smoke")
+        expect(page.locator(".tile .state.smoke")).to_have_text("Smoke")
         expect_loaded(page.locator(".alarm .vci").first)
         assert page.evaluate("window.neverReloaded")
 
         [event, *_] = server.events(f"site={camera_site}")[::-1]
         open_live(page, f"{server.url}/events/{event['id']}/")
         wait_for_video(page, "video.readyState >= 2")
-        assert (event["alarm_s"] > 6, page.evaluate(HAS_DRAWING)) == (True, False)
+        assert (event["alarm_s"] >= 10, page.evaluate(HAS_DRAWING)) == (True, False)
         page.locator("video").evaluate("video => { video.playbackRate = 2; video.play(); }")
         page.wait_for_function(HAS_DRAWING)
         wait_for_video(page, f"video.duration > {event['alarm_s'] + 9}")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import expect_loaded, open_live
+from tests.chromium import expect_loaded, open_live
 from tests.clips import encode, pictures_of
 
 HAS_DRAWING = """() => {

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import LAN_NAME, expect_loaded, log_in, open_live
+from tests.chromium import LAN_NAME, expect_loaded, log_in, open_live
 from tests.server import PASSWORD, PIECE_BYTES, wait_for
 
 

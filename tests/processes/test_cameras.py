@@ -123,7 +123,7 @@ def test_changes_reach_a_running_camera_and_a_wrong_password_is_not_hammered(
         device.play(yard)
         server.call("POST", f"/cameras/{camera}/resume")
         server.becomes(camera, "watching")
-    assert server.faults(camera) == [("wrong_password", True), ("paused", True)]
+        assert server.faults(camera) == [("wrong_password", True), ("paused", True)]
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP], ids=["crash", "hang"])
