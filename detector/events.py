@@ -14,9 +14,10 @@ PERSISTENCE = 5
 """A block's score is its mean over this many verdicts: two seconds of video."""
 HOLD_SCORE = 0.5
 """An open event lasts, and its box reaches, as far as blocks stay above this."""
-STIRRING_SCORE = 0.1
+STIRRING_SCORE = 0.18
+"""An event starts when the blocks that raised it rose above this: one verdict of smoke."""
 QUIET_S = 15
-QUIET_VERDICTS = 5
+QUIET_VERDICTS = 10
 """An event closes once it has gone unseen for this many verdicts and for QUIET_S."""
 REACH_BLOCKS = 2
 """Smoke this near to where a plume lately was belongs to that plume."""
@@ -101,7 +102,7 @@ class EventTracker:
     def _new_plume(self, patch: Grid, time_s: float) -> _Plume | None:
         if self.scores[patch].max() < self.alarm_score:
             return None
-        start_s = float(self._stirring_since_s[patch].min())
+        start_s = float(self._stirring_since_s[patch & (self.scores >= self.alarm_score)].min())
         event = Event(start_s, time_s, time_s, 0.0, box_around(patch), time_s)
         self._count += 1
         self._plumes.append(_Plume(self._count, event, np.full((ROWS, COLUMNS), -np.inf)))

@@ -8,6 +8,7 @@ from av.container import InputContainer
 from detector.errors import InputError
 
 MAX_PIXELS = 8192 * 4608
+SHORTEST_SIDE_PX = 32
 
 INDEXED_FORMATS = {"mov", "matroska", "avi", "flv", "asf", "mxf", "nut", "ogg", "ivf", "dv", "gif"}
 """These state their length, and seek by timestamp."""
@@ -19,7 +20,6 @@ AUDIO_FORMATS = {"wav", "mp3", "flac", "aac", "aiff"}
 _OPTIONS = {
     "format_whitelist": ",".join(sorted(INDEXED_FORMATS | STREAM_FORMATS | AUDIO_FORMATS)),
     "protocol_whitelist": "none",
-    "max_pixels": str(MAX_PIXELS * 4),
 }
 _PLAYLIST = "The file is a playlist that points to other files, not a video."
 _PICTURE = "The file is a single picture, not a video."
@@ -66,6 +66,8 @@ def video_stream(container: InputContainer) -> av.VideoStream:
 def check_size(width_px: int, height_px: int) -> None:
     if width_px * height_px > MAX_PIXELS:
         raise InputError(f"The picture is {width_px}x{height_px}, past the limit of 8K.")
+    if 0 < min(width_px, height_px) < SHORTEST_SIDE_PX:
+        raise InputError(f"The picture is {width_px}x{height_px}, too small to show smoke.")
 
 
 def is_indexed(container: InputContainer) -> bool:

@@ -5,6 +5,10 @@ from av.video.reformatter import VideoReformatter
 
 from detector.blocks import Image
 
+UNSPECIFIED = 2
+KNOWN_MATRICES = {0, 1, UNSPECIFIED, 4, 5, 6, 7, 9}
+"""By their numbers in H.273. The scaler refuses the others, which some cameras state in error."""
+
 
 class Upright:
     """Scales a stream's frames, and turns and mirrors them as its display matrix asks."""
@@ -23,6 +27,8 @@ class Upright:
 
     def picture(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
         size = (height_px, width_px) if self._transposed else (width_px, height_px)
+        if frame.colorspace not in KNOWN_MATRICES:
+            frame.colorspace = UNSPECIFIED
         scaled = self._reformatter.reformat(frame, *size, "rgb24", interpolation="AREA", threads=1)
         picture: Image = scaled.to_ndarray()
         if frame.interlaced_frame:  # The scaler keeps the two fields apart. This blends them.

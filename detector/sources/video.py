@@ -31,6 +31,7 @@ class Video:
         self._stream = video_stream(self._container)
         self._indexed = is_indexed(self._container)
         self._position = 0
+        self._stated_s, self._timed_streams = self._stated_length()
         self._furthest_s = 0.0
         self._broke_off = False
         self._last_key: tuple[int | None, int | None] = None, None
@@ -46,7 +47,7 @@ class Video:
 
     @property
     def missing_s(self) -> float:
-        shortfall_s = self._stated_end_s() - self._furthest_s
+        shortfall_s = self._stated_s - self._furthest_s
         if shortfall_s > LENGTH_TOLERANCE_S + 1 / self.fps:
             return shortfall_s
         return 1 / self.fps if self._broke_off else 0.0
@@ -72,9 +73,8 @@ class Video:
         """The video's packets, then None to flush the decoder."""
         try:
             for packet in self._container.demux():
-                if packet.size and (stamp := packet.pts or packet.dts) and packet.time_base:
-                    end_s = float((stamp + (packet.duration or 0)) * packet.time_base)
-                    self._furthest_s = max(self._furthest_s, end_s)
+                if packet.size and packet.stream_index in self._timed_streams:
+                    self._note_end(packet)
                 if packet.size and packet.stream_index == self._stream.index:
                     self._position = packet.pos or self._position + packet.size
                     self._broke_off = packet.is_corrupt
@@ -116,7 +116,18 @@ class Video:
         base = self._stream.time_base
         return ticks * base.numerator / base.denominator if base else 0.0
 
-    def _stated_end_s(self) -> float:
-        if self._container.format.name == "avi":
-            return self._seconds(self._stream.frames)
-        return (self._container.duration or 0) / av.time_base if self._indexed else 0.0
+    def _note_end(self, packet: av.Packet) -> None:
+        if base := packet.time_base:
+            ticks = (packet.pts or packet.dts or 0) + (packet.duration or 0)
+            self._furthest_s = max(self._furthest_s, ticks * base.numerator / base.denominator)
+
+    def _stated_length(self) -> tuple[float, set[int]]:
+        """What the header says, and the streams it speaks of: sound may outlast the picture."""
+        name, video = self._container.format.name, self._stream
+        if name == "avi" or name.startswith("mov"):
+            ticks = video.frames if name == "avi" else video.duration
+            return self._seconds(ticks or 0), {video.index}
+        if not self._indexed:
+            return 0.0, set()
+        sound = {stream.index for stream in self._container.streams.audio}
+        return (self._container.duration or 0) / av.time_base, {video.index, *sound}

@@ -101,6 +101,18 @@ def test_interlaced_fields_are_blended(tmp_path):
     assert read_frames(path)[0].picture(160, 96).std() < 5
 
 
+@pytest.mark.parametrize("matrix", [3, 8, 14])
+def test_a_strange_colour_tag_is_read_as_none(tmp_path, matrix):
+    tags = {"colorspace": str(matrix), "color_primaries": "3", "color_trc": "3"}
+    path = encode(tmp_path / "a.mp4", marked_pictures(3), options=tags)
+    assert corners(read_frames(path)[0]) == ["red", "green", None, None]
+
+
+def test_a_picture_too_small_to_judge_is_refused(tmp_path):
+    with pytest.raises(InputError, match="160x16, too small"):
+        read_frames(encode(tmp_path / "a.mp4", marked_pictures(3, height=16)))
+
+
 def test_8k_is_read_and_more_is_refused(tmp_path):
     for size in 4320, 5120:
         picture = np.full((size, 7680, 3), 90, np.uint8)
