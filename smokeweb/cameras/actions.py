@@ -24,11 +24,10 @@ def save(form: CameraForm, user: User) -> Camera:
         camera.save()
         _record(camera, user, "Added")
         enqueue("watch_camera", camera.pk)
-    elif form.changed_data:
+    elif labels := ", ".join(form.changed_labels()):
         # Only the settings: the worker writes the other columns all the while.
         settings = set(CameraForm.Meta.fields) - {"url", "password"}
         camera.save(update_fields=["sealed", *settings])
-        labels = ", ".join(str(form.fields[name].label).lower() for name in form.changed_data)
         _record(camera, user, f"Changed the {labels} of")
     return camera
 

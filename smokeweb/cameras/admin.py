@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 
 from smokeweb.cameras import actions
 from smokeweb.cameras.forms import CameraForm
@@ -19,6 +20,10 @@ class CameraAdmin(admin.ModelAdmin):
     fields = ("site", *CameraForm.Meta.fields)
     list_display = ("name", "site", "kind", "state")
     actions = ("pause", "resume")
+
+    def view_on_site(self, obj: Camera) -> str:
+        """The product's own page, which has the live picture, the ignored areas and Test."""
+        return reverse("camera", args=[obj.pk])
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Camera]:
         return Camera.objects.present().filter(site__in=sites_of(user_of(request), Role.ADMIN))

@@ -126,11 +126,18 @@ class CameraForm(forms.ModelForm):
                 return
             values[field] = in_url or values[field]
         moved = (pasted.url, values["certificate"]) != (stored.url, stored.certificate)
-        login_dropped = stored.username and not values["username"]
-        if values["password"] or login_dropped or not stored.password or not pasted.url:
-            if values["password"] or login_dropped or moved or not self.instance.sealed:
-                self.instance.seal(pasted.url, values["password"])
-        elif moved:
+        login_dropped = not pasted.url or (stored.username and not values["username"])
+        kept = "" if values["password"] or login_dropped else stored.password
+        if kept and moved:
             self.add_error(
                 "password", "The address or certificate changed. Enter the password again."
             )
+        elif moved or kept != stored.password or values["password"] or not self.instance.sealed:
+            self.instance.seal(pasted.url, values["password"] or kept)
+
+    def changed_labels(self) -> list[str]:
+        """Unlike `changed_data`, it sees a change behind the mask, or a login pasted in the URL."""
+        values = self.cleaned_data | {"url": self.cleaned_data["url"].url}
+        before = {**self.initial, "url": self._stored.url, "password": ""}
+        changed = [name for name in self.fields if values[name] != before.get(name)]
+        return [str(self.fields[name].label or name).lower() for name in changed]

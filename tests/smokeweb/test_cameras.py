@@ -60,6 +60,16 @@ def test_a_masked_value_is_kept_but_never_moved(admin, add_camera):
     assert Camera.objects.get().address.url == "http://127.0.0.1:9/s?key=SECRET"
 
 
+def test_a_change_that_the_mask_hides_is_saved(admin, site, add_camera):
+    path = f"/cameras/{add_camera(url='http://u:old@127.0.0.1:9/s?key=OLD').json()['id']}"
+    call(admin, "patch", path, url="http://v:new@127.0.0.1:9/s?key=NEW")
+    assert Camera.objects.get().address.url_with_login() == "http://v:new@127.0.0.1:9/s?key=NEW"
+    call(admin, "patch", path)
+    assert deeds(site)[1:] == [
+        ("admin", "Changed the address, user name, password of the camera Gate")
+    ]
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [

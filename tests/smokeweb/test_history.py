@@ -80,7 +80,13 @@ def test_paging_keeps_the_filters_and_loses_no_tie(history, camera, alarm, monke
 
 @pytest.mark.parametrize(
     "query",
-    ["since=01/02/2025", "since=2025-02-02&until=2025-02-01", "until=9999-12-31", "camera=0"],
+    [
+        "since=01/02/2025",
+        "since=2025-02-02&until=2025-02-01",
+        "until=9999-12-31",
+        "camera=0",
+        "before=0001-01-01T00:00%2B14:00",
+    ],
 )
 def test_a_bad_filter_is_named_and_shows_nothing(history, query):
     response = history(query)

@@ -24,7 +24,7 @@ LOGIN_RETRY_S = 600
 """Cameras lock an account after a handful of failures in half an hour."""
 NAP_S = 0.25
 KEEP_VIEW_EVERY_S = 120
-BLIND_EVENT_S, BLIND_EVENT_SNAPSHOTS = 60, 6
+BLIND_EVENT_S, BLIND_EVENT_SNAPSHOTS = 60, 12
 """An event stays open this long into an outage, so that a brief one does not split it."""
 
 

@@ -79,6 +79,8 @@ class HistoryForm(forms.Form):
         values["until"] = values["until"] or self._today
         if not EARLIEST <= (values["since"] or values["until"]) <= values["until"] <= LATEST:
             raise forms.ValidationError("Give days in order, between the years 2000 and 2200.")
+        if values["before"] and not EARLIEST <= values["before"].date() <= LATEST:
+            raise forms.ValidationError("There is no such page.")
         values["since"] = values["since"] or values["until"] - timedelta(DEFAULT_DAYS - 1)
         self.data = {**self.data, "since": values["since"], "until": values["until"]}
 
