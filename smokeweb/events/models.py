@@ -159,6 +159,7 @@ class Event(models.Model):
         indexes = (
             models.Index(fields=["site", "-started_at"]),
             models.Index(fields=["camera", "-started_at"]),
+            models.Index(fields=["-started_at"]),
             models.Index(
                 fields=["camera"], condition=models.Q(acknowledged_at=None), name="unacknowledged"
             ),

@@ -20,7 +20,7 @@ from smokeweb.analysis.child.vitals import Vitals
 from smokeweb.analysis.messages import Orders, Preview, UsualView
 
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 8
-LOGIN_RETRY_S = 600
+FIRST_LOGIN_RETRY_S, LOGIN_RETRY_S = 60, 600
 """Cameras lock an account after a handful of failures in half an hour."""
 NAP_S = 0.25
 KEEP_VIEW_EVERY_S = 120
@@ -54,11 +54,14 @@ class _Watch:
                 with open_feed(self._address, self._now_s()) as feed:
                     yield from self._follow(feed)
             except FeedError as error:
-                retry_s = FIRST_RETRY_S if self._vitals.look else min(2 * retry_s, LAST_RETRY_S)
+                had_worked = self._vitals.look is not None
+                retry_s = FIRST_RETRY_S if had_worked else min(2 * retry_s, LAST_RETRY_S)
+                if isinstance(error, LoginRefused):
+                    retry_s = FIRST_LOGIN_RETRY_S if had_worked else LOGIN_RETRY_S
                 self._vitals.disconnected(error)
                 self._monitor.watcher.method.restart()
                 yield self._vitals.status(None)
-                yield from self._wait(LOGIN_RETRY_S if isinstance(error, LoginRefused) else retry_s)
+                yield from self._wait(retry_s)
 
     def _follow(self, feed: Feed) -> Iterator[object]:
         self._vitals.connected(feed)
