@@ -1,8 +1,10 @@
 """Where the workers and the channel layer run: in threads of the server's own process."""
 
 import asyncio
+import logging
 import os
 import threading
+import time
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -11,6 +13,7 @@ from detector.batch import usable_cores
 from smokeweb.celery import app, build_app
 
 MAX_CAMERAS = 500
+HAND_BACK_S = 5
 
 stopping = threading.Event()
 """Set as the process shuts down. Long tasks watch it, and hand their work back."""
@@ -41,6 +44,21 @@ def start_workers(loop: asyncio.AbstractEventLoop) -> None:
     _workers.append(threading.Thread(target=Service(app).start, name="beat", daemon=True))
     for thread in _workers:
         thread.start()
+
+
+def stop_workers() -> None:
+    """Lets tasks hand their work back, and sees to it that the process then ends."""
+    from celery.worker.state import active_requests
+
+    stopping.set()
+    deadline = time.monotonic() + HAND_BACK_S
+    while active_requests and time.monotonic() < deadline:
+        time.sleep(0.05)
+    logging.getLogger("celery").setLevel(logging.CRITICAL + 1)  # Its threads fail as Python exits.
+    # A request that was under way waits for the stopped event loop, and Python waits for it.
+    watchdog = threading.Timer(1, os._exit, [0])
+    watchdog.daemon = True
+    watchdog.start()
 
 
 def workers_are_running() -> bool:

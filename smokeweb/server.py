@@ -69,4 +69,4 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     try:
         server.run()
     finally:
-        runtime.stopping.set()
+        runtime.stop_workers()

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,9 @@ from tests.clips import pictures_of, repeat
 from tests.corpus import find_corpus
 from tests.rtsp import RtspServer
 from tests.server import Server
+
+# Started in the background, pytest would pass a deafness to Ctrl-C on to the servers it tests.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -57,7 +61,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def camera_site(server):
-    """A site on the shared server. Its cameras stop with the test."""
+    """A site on the common server. Its cameras stop with the test."""
     yield (site := server.add_site())
     for camera in server.call("GET", f"/cameras?site={site}")["items"]:
         server.call("DELETE", f"/cameras/{camera['id']}")

@@ -63,8 +63,10 @@ class Server:
     def stop(self, how=signal.SIGTERM):
         if self.process:
             self.process.send_signal(how)
-            return self.process.wait(30)
-        return None
+            try:
+                self.process.wait(30)
+            finally:
+                self.process.kill()
 
     def run(self, *words, **environment):
         return subprocess.run(

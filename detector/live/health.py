@@ -42,6 +42,10 @@ class PictureHealth:
             self._learn(view, time_s)
         self._settle(None if smoky and sign != Trouble.FROZEN else sign, time_s)
 
+    def start_counting_again(self) -> None:
+        """Time without pictures is no evidence that a sign has lasted."""
+        self._unwell_since_s, self._unwell_checks, self._last_change = math.inf, 0, None
+
     def _diagnose(self, picture: Image, view: View) -> Trouble | None:
         is_frozen = self._is_frozen(picture)
         margin = DAWN_MARGIN if self.trouble == Trouble.TOO_DARK else 0

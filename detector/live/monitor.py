@@ -38,6 +38,11 @@ class Monitor:
             ROWS, COLUMNS
         )
 
+    def interrupted(self) -> None:
+        """The next frame will not follow from the last."""
+        self.watcher.method.restart()
+        self.health.start_counting_again()
+
     def see(self, frame: Frame) -> Look | None:
         if (picture := self.watcher.sample(frame)) is None:
             return None

@@ -18,7 +18,7 @@ SAME_VIEW = 0.75
 
 def without_clip_scenes(stills: Sequence[Row], clips: Sequence[Row], track: Track) -> list[Row]:
     """The stills, less every scene that a clip also shows, by name or by its picture."""
-    shared = {clip.group for clip in clips}
+    in_clips = {clip.group for clip in clips}
     details = np.stack(
         [_detail(load_still(row).picture) for row in track(stills, "Comparing stills")]
     )
@@ -27,8 +27,8 @@ def without_clip_scenes(stills: Sequence[Row], clips: Sequence[Row], track: Trac
             keyframes = (frame for frame in Video(file).frames() if frame.seek_point)
             views = np.stack([_detail(frame.picture(160, 120)) for frame in keyframes])
         matches = np.flatnonzero((views @ details.T).max(axis=0) > SAME_VIEW)
-        shared.update(stills[index].group for index in matches.tolist())
-    return [row for row in stills if row.group not in shared]
+        in_clips.update(stills[index].group for index in matches.tolist())
+    return [row for row in stills if row.group not in in_clips]
 
 
 def _detail(picture: Image) -> Image:

@@ -45,6 +45,8 @@ def train_stage_one(
 def _compiled_network(steps: int, seed: int) -> keras.Model:
     keras.utils.set_random_seed(seed)
     tf.config.experimental.enable_op_determinism()
+    # The graph optimiser rewrites differently from run to run, and so changes the rounding.
+    tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
     network = build_network()
     warmup = steps // 40
     schedule = keras.optimizers.schedules.CosineDecay(

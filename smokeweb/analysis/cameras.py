@@ -90,12 +90,7 @@ class Supervisor:
             case messages.Status():
                 self._status = message
             case messages.Alarm():
-                (self._open_runs.add if message.is_open else self._open_runs.discard)(
-                    message.run_id
-                )
-                with transaction.atomic():
-                    alarms.record_alarm(self._camera, message)
-                    self._held.update(is_alarming=bool(self._open_runs))
+                self._alarm(message)
             case messages.SavedClip():
                 alarms.record_clip(message)
             case messages.UsualView():
@@ -104,6 +99,14 @@ class Supervisor:
                 previewed.send_robust(
                     Camera, camera=self._camera, preview=message, status=self._status
                 )
+
+    @transaction.atomic
+    def _alarm(self, alarm: messages.Alarm) -> None:
+        self._open_runs.discard(alarm.run_id)
+        if alarm.is_open:
+            self._open_runs.add(alarm.run_id)
+        alarms.record_alarm(self._camera, alarm)
+        self._held.update(is_alarming=bool(self._open_runs))
 
     def _sync(self) -> None:
         """Renews the lease, writes the status, and reads the settings."""
@@ -160,7 +163,7 @@ def _source_of(camera: Camera) -> tuple[object, ...]:
     return camera.kind, camera.sealed, camera.username, camera.interval_s, camera.certificate
 
 
+@transaction.atomic
 def mark_unattended(camera: Camera) -> None:
-    with transaction.atomic():
-        if Camera.objects.active().filter(lapsed(), pk=camera.pk).update(is_alarming=False):
-            set_fault(camera, FaultKind.NO_WORKER, since=camera.reported_at)
+    if Camera.objects.active().filter(lapsed(), pk=camera.pk).update(is_alarming=False):
+        set_fault(camera, FaultKind.NO_WORKER, since=camera.reported_at)

@@ -32,7 +32,7 @@ def _excerpt(run: Run, start_s: float, end_s: float, fragment: bool) -> bytes:
     recording = run.recording
     if recording.camera_id:  # Its clip is replaced by a longer one, which must not match this span.
         end_s = min(end_s, run.seconds)
-    span = {"recording": recording, "start_s": start_s, "end_s": end_s}
+    span = {"recording": recording, "start_s": start_s, "end_s": end_s, "is_fragment": fragment}
     if kept := Excerpt.objects.filter(**span).first():
         with suppress(FileNotFoundError), kept.file.open() as file:
             return bytes(file.read())

@@ -93,11 +93,14 @@ class Excerpt(models.Model):
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="excerpts")
     start_s = models.FloatField()
     end_s = models.FloatField()
+    is_fragment = models.BooleanField(help_text="For the player, or else a file of its own.")
     file = models.FileField(max_length=200)
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=["recording", "start_s", "end_s"], name="excerpt_once"),
+            models.UniqueConstraint(
+                fields=["recording", "start_s", "end_s", "is_fragment"], name="excerpt_once"
+            ),
         )
 
     def __str__(self) -> str:

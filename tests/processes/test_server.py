@@ -2,6 +2,8 @@ import json
 import re
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import httpx
 import psutil
@@ -109,6 +111,20 @@ def test_it_listens_on_loopback_alone_and_a_second_copy_says_why_it_cannot(serve
     command = [*server.command, "serve", "--port", str(server.port)]
     second = subprocess.run(command, env=server.environment, capture_output=True, text=True)
     assert (second.returncode, "already in use" in second.stderr) == (1, True)
+
+
+def test_it_stops_with_requests_under_way(own_server):
+    def ask_until_refused(_):
+        with suppress(httpx.TransportError), httpx.Client(trust_env=False) as client:
+            for _ in range(2000):
+                answers.append(client.get(f"{server.url}/login/"))
+
+    server, answers = own_server.start(), []
+    with ThreadPoolExecutor(8) as pool:
+        pool.map(ask_until_refused, range(8))
+        wait_for(lambda: len(answers) > 20)
+        server.stop()
+    assert server.process.returncode == 0
 
 
 def test_a_crashed_decoder_fails_its_own_upload_only(server, long_clip, smoke_clip):

@@ -55,3 +55,10 @@ def test_the_player_gets_scores_that_agree_with_the_event(viewer, analysed, smok
     assert above[0] == pytest.approx(event.alarm_s, abs=0.41)
     looks = viewer.get(f"/media/runs/{event.run_id}/looks/0.json").json()["looks"]
     assert [boxes for time_s, _, boxes in looks if time_s == event.peak_s] == [[event.box]]
+
+
+def test_a_short_clip_is_kept_apart_from_its_one_segment(viewer, camera, alarm, clear_clip):
+    event = alarm(camera, clip=clear_clip)
+    Run.objects.update(seconds=2)
+    urls = event.clip_url, f"/media/runs/{event.run_id}/segments/0.mp4"
+    assert [b"moof" in viewer.get(url).content for url in urls] == [False, True]

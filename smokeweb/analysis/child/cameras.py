@@ -59,7 +59,7 @@ class _Watch:
                 if isinstance(error, LoginRefused):
                     retry_s = FIRST_LOGIN_RETRY_S if had_worked else LOGIN_RETRY_S
                 self._vitals.disconnected(error)
-                self._monitor.watcher.method.restart()
+                self._monitor.interrupted()
                 yield self._vitals.status(None)
                 yield from self._wait(retry_s)
 

@@ -1,3 +1,4 @@
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,12 +11,15 @@ from smokeweb.analysis.messages import Piece
 
 LONGEST_SIDE_PX = 1280
 SLOWEST_FPS, FASTEST_FPS = 5, 30
+NICENESS = 5
+"""After the cameras, and before the uploads."""
 
 
 def transcode(
     pieces: Sequence[Piece], point: SeekPoint | None, start_s: float, end_s: float, fragment: bool
 ) -> Iterator[bytes | None]:
     """Yields None as a sign of life, and last that span as an MP4 whose time starts at zero."""
+    os.nice(NICENESS)
     video = Video(open_pieces(pieces))
     fps = min(max(round(video.fps), SLOWEST_FPS), FASTEST_FPS)
     frames = video.frames(point)

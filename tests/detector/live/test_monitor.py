@@ -62,6 +62,14 @@ def test_a_frozen_stream_is_a_fault(yard):
     ]
 
 
+def test_time_offline_does_not_count_towards_a_fault(yard):
+    camera = Camera()
+    for _ in range(4):
+        assert camera.show(yard[:1], 3, noisy=False) is None
+        camera.monitor.interrupted()
+        camera.time_s += 20
+
+
 def test_three_repeated_snapshots_are_a_fault(yard):
     camera = Camera(interval_s=60)
     troubles = [camera.show(yard[:1], 60, noisy=False) for _ in range(4)]
