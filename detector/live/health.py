@@ -2,11 +2,10 @@
 
 import math
 
-import cv2
-
 from detector.blocks import Image
 from detector.coverage import DARK_LEVEL, unusable
 from detector.live.faults import Trouble
+from detector.live.freezing import FreezeCheck
 from detector.live.view import View
 from detector.vci import small_grey
 
@@ -28,7 +27,7 @@ class PictureHealth:
         self.usual = None if usual is None else View.of(usual)
         self._sign_since_s = self._learnt_s = -math.inf
         self._unwell_since_s, self._unwell_checks = math.inf, 0
-        self._last_change: Image | None = None
+        self._freezing = FreezeCheck()
 
     def check(self, picture: Image, time_s: float, smoky: bool, may_move: bool) -> None:
         """`may_move` lets a new view become the usual one. Smoke outranks what it can cause."""
@@ -44,10 +43,11 @@ class PictureHealth:
 
     def start_counting_again(self) -> None:
         """Time without pictures is no evidence that a sign has lasted."""
-        self._unwell_since_s, self._unwell_checks, self._last_change = math.inf, 0, None
+        self._unwell_since_s, self._unwell_checks = math.inf, 0
+        self._freezing = FreezeCheck()
 
     def _diagnose(self, picture: Image, view: View) -> Trouble | None:
-        is_frozen = self._is_frozen(picture)
+        is_frozen = self._freezing.is_repeat(picture)
         margin = DAWN_MARGIN if self.trouble == Trouble.TOO_DARK else 0
         if reason := unusable(picture, DARK_LEVEL + margin):
             return Trouble.TOO_DARK if reason == "too dark" else Trouble.COVERED
@@ -58,15 +58,6 @@ class PictureHealth:
         if self.usual and view.likeness(self.usual) < SAME_VIEW:
             return Trouble.MOVED
         return Trouble.BLURRED if self.usual and view.is_blurred(self.usual) else None
-
-    def _is_frozen(self, picture: Image) -> bool:
-        if (
-            self._last_change is not None
-            and cv2.norm(picture, self._last_change, cv2.NORM_INF) <= 1
-        ):
-            return True
-        self._last_change = picture
-        return False
 
     def _learn(self, view: View, time_s: float) -> None:
         """Follows the light and the weather, so that only a sudden change is a fault."""

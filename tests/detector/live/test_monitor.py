@@ -8,6 +8,7 @@ from detector.live.faults import Trouble
 from detector.live.monitor import Monitor
 from detector.methods.registry import load_method
 from detector.sources.stills import still_frame
+from tests.clips import encode, read_frames
 
 EVERYWHERE = range(180)
 
@@ -19,12 +20,13 @@ class Camera:
         self.monitor = Monitor(load_method(), None, is_stream=not interval_s)
         self.monitor.configure("normal", ignored)
         self.step_s, self.time_s, self.events = interval_s or 0.2, 0, {}
-        self._noise = np.random.default_rng(0).normal(0, 2, (7, 360, 640, 1)).astype(np.int16)
+        self._noise = np.random.default_rng(0).normal(0, 2, (360, 640, 1)).astype(np.int16)
 
     def show(self, pictures, seconds, noisy=True):
         """Returns the trouble at the end."""
-        for index, picture in enumerate(islice(cycle(pictures), round(seconds / self.step_s))):
-            picture = (picture + self._noise[index % 7] * noisy).clip(0, 255).astype(np.uint8)
+        for picture in islice(cycle(pictures), round(seconds / self.step_s)):
+            grain = np.roll(self._noise, round(self.time_s * 999), 1) * noisy
+            picture = (picture + grain).clip(0, 255).astype(np.uint8)
             look = self.monitor.see(still_frame(picture, self.time_s, self.step_s))
             self.events |= {seen.number: seen.event for seen in (look.sightings if look else [])}
             self.time_s += self.step_s
@@ -60,6 +62,18 @@ def test_a_frozen_stream_is_a_fault(yard):
         Trouble.FROZEN,
         None,
     ]
+
+
+@pytest.mark.parametrize(("noise", "trouble"), [(0, Trouble.FROZEN), (3, None)])
+def test_an_encoded_still_is_frozen_and_a_quiet_live_scene_is_not(tmp_path, yard, noise, trouble):
+    rng = np.random.default_rng(0)
+    grain = (rng.normal(0, noise, (360, 640, 1)) for _ in range(15 * 26))
+    pictures = ((yard[0] + layer).clip(0, 255).astype(np.uint8) for layer in grain)
+    monitor = Camera().monitor
+    settings = {"crf": "26", "g": "30", "threads": "1"}
+    for frame in read_frames(encode(tmp_path / "a.ts", pictures, fps=15, options=settings)):
+        monitor.see(frame)
+    assert monitor.health.trouble == trouble
 
 
 def test_time_offline_does_not_count_towards_a_fault(yard):
