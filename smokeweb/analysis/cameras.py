@@ -2,7 +2,7 @@
 
 import multiprocessing
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -110,7 +110,7 @@ class Supervisor:
 
     def _sync(self) -> None:
         """Renews the lease, writes the status, and reads the settings."""
-        before, status = self._camera, self._status
+        status = self._status
         values = {"reported_at": timezone.now(), "is_alarming": bool(self._open_runs), **renewal()}
         values["is_analysing"] = bool(status and status.is_analysing)
         if status and status.frame_at:
@@ -118,18 +118,21 @@ class Supervisor:
                 "last_frame_at": datetime.fromtimestamp(status.frame_at, UTC),
                 "lag_s": status.lag_s,
             }
-        with transaction.atomic():
+        # With no transaction around the reads: an alarm would wait behind every camera's.
+        if not (camera := self._held.prefetch_related("areas").first()):
+            raise LeaseLost
+        fault = known = camera.reported_fault, camera.reported_cause
+        # A new child that has seen nothing yet is no sign of recovery.
+        if status and (status.trouble or status.is_analysing or status.frame_at):
+            fault = status.trouble or "", status.cause
+        with nullcontext() if fault == known else transaction.atomic():
             if runtime.stopping.is_set() or not self._held.update(**values):
                 raise LeaseLost
-            self._camera = camera = self._held.prefetch_related("areas").get()
-            # A new child that has seen nothing yet is no sign of recovery.
-            if status and (status.trouble or status.is_analysing or status.frame_at):
-                fault = status.trouble or "", status.cause
-                if fault != (camera.reported_fault, camera.reported_cause):
-                    set_fault(camera, *fault)
-            ignored, self._ignored = self._ignored, camera.ignored_blocks
-            if (before.is_analysing, ignored) != (camera.is_analysing, self._ignored):
-                announce(Camera, camera.pk, camera.site_id)
+            if fault != known:
+                set_fault(camera, *fault)
+        self._camera, ignored, self._ignored = camera, self._ignored, camera.ignored_blocks
+        if (camera.is_analysing, ignored) != (values["is_analysing"], self._ignored):
+            announce(Camera, camera.pk, camera.site_id)
 
     def _child_failed(self, error: InputError) -> None:
         if runtime.stopping.wait(0.2):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from django.db import IntegrityError
 
 from detector.batch import usable_cores
+from detector.errors import InputError
 from detector.isolation import last_message
 from detector.results import SeekPoint
 from smokeweb.analysis import recorder
@@ -29,6 +30,17 @@ def event_clip(event: Event) -> bytes:
 
 
 def _excerpt(run: Run, start_s: float, end_s: float, fragment: bool) -> bytes:
+    try:
+        return _kept_or_transcoded(run, start_s, end_s, fragment)
+    except InputError:
+        # A camera's clip may have been replaced by a longer one meanwhile.
+        newer = Run.objects.filter(pk=run.pk).exclude(recording__file=run.recording.file.name)
+        if not (run_now := newer.first()):
+            raise
+        return _kept_or_transcoded(run_now, start_s, end_s, fragment)
+
+
+def _kept_or_transcoded(run: Run, start_s: float, end_s: float, fragment: bool) -> bytes:
     recording = run.recording
     if recording.camera_id:  # Its clip is replaced by a longer one, which must not match this span.
         end_s = min(end_s, run.seconds)

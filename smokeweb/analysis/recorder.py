@@ -40,24 +40,32 @@ class Recorder:
             "ended_at": footage.moment(found.end_s),
             "bearing": bearing,
         }
-        event, _ = Event.objects.update_or_create(values, pk=pk)
+        event = Event.objects.select_for_update().filter(pk=pk).first() or Event(pk=pk)
+        for field, value in values.items():
+            setattr(event, field, value)
         for field, name, content in (
             ("frame", "frame.jpg", evidence.frame_jpeg),
             ("vci", "vci.jpg", evidence.vci_jpeg),
             ("trace", "trace.npz", evidence.trace_npz),
         ):
             if content:
-                self.attach(event, field, f"{footage.folder}/{name}", content)
+                self._replace(event, field, f"{footage.folder}/{name}", content)
+        event.save()
         announce(Event, pk, event.site_id)
 
     def attach(self, row: Model, field: str, name: str, content: bytes) -> bool:
-        """Replaces the file of a row's field. The old one goes once the new one is committed."""
+        """Replaces the file of a row's field, if the new one can be saved."""
+        if is_replaced := self._replace(row, field, name, content):
+            row.save(update_fields=[field])
+        return is_replaced
+
+    def _replace(self, row: Model, field: str, name: str, content: bytes) -> bool:
+        """The old file goes once the new one is committed."""
         if not (saved := self.file(name, content)):
             return False
         if replaced := getattr(row, field).name:
             transaction.on_commit(lambda: default_storage.delete(replaced), robust=True)
         setattr(row, field, saved)
-        row.save(update_fields=[field])
         return True
 
     def file(self, name: str, content: bytes) -> str | None:

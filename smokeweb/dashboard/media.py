@@ -37,17 +37,15 @@ def event_clip(request: HttpRequest, event_id: UUID) -> HttpResponse:
 
 @require_safe
 def segment(request: HttpRequest, run_id: UUID, number: int) -> HttpResponse:
-    if number >= run_for(request, run_id).seconds / playback.SEGMENT_S:
+    run = run_for(request, run_id)
+    if number >= run.seconds / playback.SEGMENT_S:
         raise Http404
-    return _video(request, lambda: playback.segment(run_for(request, run_id), number))
+    return _video(request, lambda: playback.segment(run, number))
 
 
 def _video(request: HttpRequest, make: Callable[[], bytes]) -> HttpResponse:
-    content = b""
-    with suppress(InputError):  # A camera's clip may have been replaced by a longer one meanwhile.
-        content = make()
     try:
-        content = content or make()
+        content = make()
     except InputError as error:
         return HttpResponse(str(error), "text/plain; charset=utf-8", status=422)
     response = _ranged(content, request.headers.get("Range", ""))

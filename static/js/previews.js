@@ -3,6 +3,7 @@ import { tell } from "./live.js";
 import { drawLook } from "./overlay.js";
 
 const latest = new Map();
+const drawn = new WeakMap();
 const closeUp = document.querySelector("[data-close-up]")?.dataset.closeUp;
 const views = (camera = null) => document.querySelectorAll(camera ? `[data-view="${camera}"]` : "[data-view]");
 
@@ -24,9 +25,12 @@ function draw(view) {
   const [image, canvas] = [view.querySelector("img"), view.querySelector("canvas")];
   const { blocks, boxes } = latest.get(view.dataset.view) ?? {};
   if (!blocks || !image.naturalWidth) return;
-  Object.assign(canvas, { width: image.naturalWidth, height: image.naturalHeight });
   const ignored = JSON.parse(view.closest("[data-ignored]").dataset.ignored);
-  drawLook(canvas, blocks, boxes, { ignored, figures: Boolean(closeUp) });
+  const size = { width: image.naturalWidth, height: image.naturalHeight };
+  const contents = JSON.stringify([size, blocks, boxes, ignored]);
+  if (drawn.get(canvas) === contents) return;
+  drawn.set(canvas, contents);
+  drawLook(Object.assign(canvas, size), blocks, boxes, { ignored, figures: Boolean(closeUp) });
 }
 
 function spell(seconds) {
