@@ -20,7 +20,7 @@ bench: .venv/installed-dev
 
 pins: .venv/installed-dev
 	$(BIN)/uv pip compile pyproject.toml $(PIN) -o requirements.txt
-	$(BIN)/uv pip compile pyproject.toml $(PIN) --all-extras -c requirements.txt -o requirements-dev.txt
+	$(BIN)/uv pip compile pyproject.toml $(PIN) --extra train --extra dev -c requirements.txt -o requirements-dev.txt
 
 PIN := --quiet --universal --python-version 3.11 --no-header --no-annotate
 

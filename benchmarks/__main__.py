@@ -1,26 +1,48 @@
 import argparse
 import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from benchmarks import cameras, detection, web
+from benchmarks import cameras, detection, learning, web
+from benchmarks.accuracy import ablation, limits, mislabelling, retraining, robustness
+from benchmarks.accuracy.corpus import Corpus
 from benchmarks.footage import Footage
 
-SUITES = {"detection": detection.measure, "web": web.measure, "cameras": cameras.measure}
+SUITES: dict[str, Callable[[Footage, Path], Iterator[object]]] = {
+    "detection": detection.measure,
+    "web": web.measure,
+    "cameras": cameras.measure,
+    "learning": learning.measure,
+}
+ACCURACY: dict[str, Callable[[Corpus], Iterator[object]]] = {
+    "ablation": ablation.measure,
+    "robustness": robustness.measure,
+    "limits": limits.measure,
+    "retraining": retraining.measure,
+    "mislabelling": mislabelling.measure,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench")
-    parser.add_argument("--only", choices=SUITES, nargs="+", default=list(SUITES))
+    parser.add_argument(
+        "--only", choices=[*SUITES, *ACCURACY], nargs="+", default=[*SUITES, *ACCURACY]
+    )
     chosen = parser.parse_args().only
-    footage = Footage()
+    footage, corpus = Footage(), cache(Corpus)
     print(f"Footage: {footage.description}\n")
     print("| Measure | Result | Target | Met |\n|---|---|---|---|")
     for suite in chosen:
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                for row in SUITES[suite](footage, Path(scratch)):
+                for row in (
+                    ACCURACY[suite](corpus())
+                    if suite in ACCURACY
+                    else SUITES[suite](footage, Path(scratch))
+                ):
                     print(row, flush=True)
             except pytest.skip.Exception as reason:
                 print(f"| {suite} | Skipped. {reason} | | |")

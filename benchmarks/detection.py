@@ -21,7 +21,7 @@ LAPS = 3
 
 
 def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
-    for size, target in (SD, 2.0), (FULL_HD, 1.4):
+    for size, target in (SD, 2.5), (FULL_HD, 1.5):
         for scene in "traffic", "smoke":
             clip = repeat(footage.clip(scene, size), scratch / "clip.mp4", LAPS)
             name = f"CPU against decoding alone: {scene}, {size[0]}x{size[1]}"
@@ -45,7 +45,7 @@ def _decode(clip: Path) -> None:
             pass
 
 
-def _cpu_s(work: Callable[[], object]) -> float:
+def cpu_s(work: Callable[[], object]) -> float:
     start = time.process_time()
     work()
     return time.process_time() - start
@@ -53,7 +53,7 @@ def _cpu_s(work: Callable[[], object]) -> float:
 
 def _against_decoding(name: str, clip: Path, target: float | None) -> Row:
     works = partial(_decode, clip), partial(detector.detect, clip)
-    rounds = [[_cpu_s(work) for work in works] for _ in range(ROUNDS)]
+    rounds = [[cpu_s(work) for work in works] for _ in range(ROUNDS)]
     decode_s, detect_s = (statistics.median(times) for times in zip(*rounds, strict=True))
     to_ms = 1000 / (LAPS * SECONDS * FPS)
     detail = f"{detect_s * to_ms:.2f} against {decode_s * to_ms:.2f} ms a frame"

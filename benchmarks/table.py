@@ -22,9 +22,21 @@ class Row:
     detail: str = ""
 
     def __str__(self) -> str:
-        value = f"{self.value:.2f}" if abs(self.value) < 10 else f"{self.value:.0f}"
+        is_fine = abs(self.value) < 10 and not isinstance(self.value, int)
+        value = f"{self.value:.2f}" if is_fine else f"{self.value:.0f}"
         result = f"{value}{self.unit}" + (f" ({self.detail})" if self.detail else "")
         if self.at_most is None:
             return f"| {self.measure} | {result} | | |"
         met = "yes" if self.value <= self.at_most else "NO"
         return f"| {self.measure} | {result} | {self.at_most:g}{self.unit} | {met} |"
+
+
+@dataclass(frozen=True)
+class Text:
+    """A result that is not one number."""
+
+    measure: str
+    result: str
+
+    def __str__(self) -> str:
+        return f"| {self.measure} | {self.result} | | |"

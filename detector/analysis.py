@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from detector.coverage import Coverage, unusable
-from detector.events import PERSISTENCE
 from detector.methods.base import Method
 from detector.results import Event, Outcome, Reason, Result, Span
 from detector.sensitivity import DEFAULT_SENSITIVITY
@@ -22,7 +21,7 @@ class Analysis:
         self._watcher = Watcher(method, sensitivity)
         self._coverage = Coverage()
         self._events: dict[int, Event] = {}
-        self._frames = self._verdicts = 0
+        self._frames = 0
         self._unusable: Reason | None = None
 
     @property
@@ -37,7 +36,6 @@ class Analysis:
                 self._unusable = unusable(picture)
                 look = self._watcher.judge(frame, picture)
             if look:
-                self._verdicts += 1
                 self._events.update((seen.number, seen.event) for seen in look.sightings)
             self._account_for(frame)
             yield frame, look
@@ -46,8 +44,7 @@ class Analysis:
         """Call it after the last step."""
         seconds, method = round(self.seconds, 3), self._watcher.method
         spans = self._coverage.spans()
-        # With fewer verdicts, not even thick smoke could have raised an event.
-        if self._verdicts < PERSISTENCE and not self._events and not self._mostly(spans):
+        if not self._watcher.tracker.could_alarm and not self._events and not self._mostly(spans):
             spans = [Span(0, seconds, "too short")]
         outcome: Outcome = "unjudged" if self._mostly(spans) else "clear"
         if missing_s := self.source.missing_s:

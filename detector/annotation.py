@@ -1,4 +1,4 @@
-"""Writes an analysis to a folder: an annotated clip, VCIs, best frames and a CSV."""
+"""Writes an analysis to a folder: an annotated clip, VCIs, best frames and scores."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,11 +14,13 @@ from detector.evidence import FRAME_PX, EvidenceKeeper, vci_jpeg
 from detector.requests import ANNOTATED_CLIP
 from detector.results import Box
 from detector.sources.frames import Frame
+from detector.spreadsheet import csv_header, csv_line
 from detector.watcher import Look
 
 FPS = 25
 LONGEST_HOLD_S = 1
 """Snapshots that are minutes apart play at one a second."""
+SCORE_COLUMNS = "time_s", "stage_one", "stage_two", "persistent", "suspect_blocks"
 BLOCK_COLOUR, BOX_COLOUR = (255, 190, 60), (255, 60, 50)
 
 
@@ -28,10 +30,15 @@ def annotated_steps(analysis: Analysis, folder: Path) -> Iterator[tuple[Frame, L
     keeper = EvidenceKeeper()
     latest = strongest = None
     previous_s = clip_s = 0.0
-    with Mp4Writer(folder / ANNOTATED_CLIP, FPS) as writer:
+    with (
+        Mp4Writer(folder / ANNOTATED_CLIP, FPS) as writer,
+        (folder / "scores.csv").open("w", encoding="utf-8", newline="") as scores,
+    ):
+        scores.write(csv_header(SCORE_COLUMNS))
         for frame, look in analysis.steps():
             if look:
                 latest = look
+                scores.write(csv_line(_scores(look)))
                 strongest = max(strongest or look, look, key=lambda seen: seen.scores.sum())
                 if keeper.add(look):
                     _write_evidence(keeper, analysis.open_numbers, folder)
@@ -57,6 +64,12 @@ def draw(picture: Image, look: Look) -> Image:
     for seen in look.sightings:
         _outline(picture, seen.box, BOX_COLOUR, 3)
     return picture
+
+
+def _scores(look: Look) -> list[float]:
+    grids = look.verdict.first_scores, look.verdict.scores, look.scores
+    highest = [round(float(grid.max()), 4) for grid in grids]
+    return [round(look.frame.time_s, 3), *highest, len(look.verdict.suspects.features)]
 
 
 def _outline(picture: Image, box: Box, colour: tuple[int, int, int], thickness: int) -> None:

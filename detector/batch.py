@@ -11,30 +11,35 @@ from detector.requests import Request
 from detector.results import Result
 from detector.weights import Weights
 
+DETECT = "detector.files:analyse"
+
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def detect_many(
-    requests: Sequence[Request], jobs: int, advance: Callable[[float], None] = lambda share: None
+    requests: Sequence[Request],
+    jobs: int,
+    advance: Callable[[float], None] = lambda share: None,
+    job: str = DETECT,
 ) -> Iterator[Result]:
     """Results in the order given. `advance` hears of each share of an input as it is read."""
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(jobs)
     try:
-        yield from pool.map(lambda request: _detect(request, advance, abandoned), requests)
+        yield from pool.map(lambda request: _detect(job, request, advance, abandoned), requests)
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
 
 
 def _detect(
-    request: Request, advance: Callable[[float], None], abandoned: threading.Event
+    job: str, request: Request, advance: Callable[[float], None], abandoned: threading.Event
 ) -> Result:
     done = 0.0
     try:
-        with closing(isolated("detector.files:analyse", request)) as messages:
+        with closing(isolated(job, request)) as messages:
             for message in messages:
                 if isinstance(message, Result):
                     return message

@@ -1,7 +1,9 @@
 """Turns block scores into events, one for each plume. It sees no pixels, so it can be replayed."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -12,8 +14,11 @@ from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 
 PERSISTENCE = 5
 """A block's score is its mean over this many verdicts: two seconds of video."""
-HOLD_SCORE = 0.5
-"""An open event lasts, and its box reaches, as far as blocks stay above this."""
+SLOW_PERSISTENCE, SLOW_GAP_S = 3, 5
+"""Snapshots this far apart are independent witnesses, and each one costs the fire a head start."""
+HOLD_SCORE, HOLD_SHARE = 0.5, 0.7
+"""An open event lasts, and its box reaches, as far as blocks stay above this. Under a very low
+alarm score, that share of it counts instead."""
 STIRRING_SCORE = 0.18
 """An event starts when the blocks that raised it rose above this: one verdict of smoke."""
 QUIET_S = 15
@@ -43,28 +48,53 @@ class _Plume:
 
 
 class EventTracker:
-    def __init__(self, alarm_score: float = ALARM_SCORES[DEFAULT_SENSITIVITY]) -> None:
+    def __init__(
+        self, alarm_score: float = ALARM_SCORES[DEFAULT_SENSITIVITY], persistence: int = PERSISTENCE
+    ) -> None:
         self.alarm_score = alarm_score
         self.scores: Grid = np.zeros((ROWS, COLUMNS), np.float32)
-        """Each block's score over the last few verdicts, as far as a 2x2 square bears it out."""
-        self._recent: deque[Grid] = deque(maxlen=PERSISTENCE)
+        """Each block's score over the last few verdicts."""
+        self._recent: deque[tuple[float, Grid]] = deque(maxlen=persistence)
+        self._persistence = persistence
         self._stirring_since_s = np.full((ROWS, COLUMNS), np.inf)
         self._plumes: list[_Plume] = []
-        self._count = 0
+        self.count = 0
+        """Of the events so far."""
 
     @property
     def open_numbers(self) -> set[int]:
         return {plume.number for plume in self._plumes}
 
+    @property
+    def could_alarm(self) -> bool:
+        """Whether it has had enough verdicts for thick smoke to raise an event."""
+        return len(self._recent) >= self._counted
+
+    @property
+    def _counted(self) -> int:
+        times_s = [time_s for time_s, _ in self._recent][-SLOW_PERSISTENCE:]
+        is_slow = min((b - a for a, b in pairwise(times_s)), default=0) >= SLOW_GAP_S
+        return min(SLOW_PERSISTENCE, self._persistence) if is_slow else self._persistence
+
+    @property
+    def _hold_score(self) -> float:
+        return min(HOLD_SCORE, HOLD_SHARE * self.alarm_score)
+
     def update(self, time_s: float, scores: Grid) -> list[Sighting]:
-        self._recent.append(scores)
-        means = np.sum(self._recent, axis=0) / PERSISTENCE
-        self.scores = np.minimum(means, _best_square(means))
+        self._recent.append((time_s, scores))
+        count = self._counted
+        return self.follow(time_s, np.add.reduce([s for _, s in self._recent][-count:]) / count)
+
+    def follow(self, time_s: float, persistent_scores: Grid) -> list[Sighting]:
+        """For scores that another tracker has worked out."""
+        self.scores = persistent_scores
         since_s = np.minimum(self._stirring_since_s, time_s)
-        self._stirring_since_s = np.where(self.scores >= STIRRING_SCORE, since_s, np.inf)
+        self._stirring_since_s = np.where(
+            self.scores >= min(STIRRING_SCORE, self._hold_score), since_s, np.inf
+        )
         self._close_quiet_plumes(time_s)
         seen: dict[int, tuple[_Plume, Grid]] = {}
-        for patch in _patches(self.scores >= HOLD_SCORE):
+        for patch in _patches(self.scores >= self._hold_score):
             if plume := self._plume_near(patch) or self._new_plume(patch, time_s):
                 seen[plume.number] = plume, patch | seen.get(plume.number, (plume, patch))[1]
         return [self._see(plume, blocks, time_s) for plume, blocks in seen.values()]
@@ -104,29 +134,24 @@ class EventTracker:
             return None
         start_s = float(self._stirring_since_s[patch & (self.scores >= self.alarm_score)].min())
         event = Event(start_s, time_s, time_s, 0.0, box_around(patch), time_s)
-        self._count += 1
-        self._plumes.append(_Plume(self._count, event, np.full((ROWS, COLUMNS), -np.inf)))
+        self.count += 1
+        self._plumes.append(_Plume(self.count, event, np.full((ROWS, COLUMNS), -np.inf)))
         return self._plumes[-1]
 
     def _see(self, plume: _Plume, blocks: Grid, time_s: float) -> Sighting:
         box, scores = box_around(blocks), self.scores[blocks]
         score = max(plume.event.score, round(float(scores.max()), 3))
         plume.event = replace(plume.event, end_s=time_s, score=score)
-        if (strength := float((scores - HOLD_SCORE).sum())) > plume.strength:
+        if (strength := float((scores - self._hold_score).sum())) > plume.strength:
             plume.strength, plume.event = strength, replace(plume.event, box=box, peak_s=time_s)
         plume.seen_s[blocks], plume.unseen_verdicts = time_s, 0
         return Sighting(plume.number, plume.event, box)
 
 
-def _best_square(scores: Grid) -> Grid:
-    """For each block, the highest mean among the 2x2 squares that hold it."""
-    squares = np.zeros((ROWS + 1, COLUMNS + 1), np.float32)
-    squares[1:-1, 1:-1] = np.mean(_corners(scores), axis=0)
-    return np.asarray(np.max(_corners(squares), axis=0))
-
-
-def _corners(grid: Grid) -> list[Grid]:
-    return [grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]]
+def events_of(verdicts: Iterable[tuple[float, Grid]], tracker: EventTracker) -> list[Event]:
+    """Each event as it last stood, from times and scores."""
+    sightings = (seen for time_s, scores in verdicts for seen in tracker.update(time_s, scores))
+    return list({seen.number: seen.event for seen in sightings}.values())
 
 
 def _patches(blocks: Grid) -> list[Grid]:

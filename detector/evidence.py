@@ -1,17 +1,14 @@
 """What is kept of an event: its best frame, its VCI, and the features that stage two saw."""
 
-import io
 from collections import deque
 from dataclasses import dataclass
 
 import cv2
-import numpy as np
 
 from detector.blocks import Image
-from detector.features import FEATURES
-from detector.methods.base import Suspects
 from detector.results import Event, Evidence
 from detector.sources.frames import fitted_size
+from detector.traces import Suspects, Trace
 from detector.vci import render_vci
 from detector.watcher import Look
 
@@ -20,13 +17,11 @@ LEAD_IN_VERDICTS = 20
 TRACE_VERDICTS = 75
 """A trace ends here however long its event lasts, which bounds its size."""
 
-Trace = list[tuple[float, Suspects]]
-
 
 @dataclass
 class _Case:
     event: Event
-    trace: Trace
+    trace: list[Suspects]
     peak: Look | None = None
     has_news: bool = True
     trace_given: int = 0
@@ -36,13 +31,13 @@ class EvidenceKeeper:
     """Encodes only when asked, since an event's strongest moment moves many times as it grows."""
 
     def __init__(self) -> None:
-        self._lead_in: deque[tuple[float, Suspects]] = deque(maxlen=LEAD_IN_VERDICTS)
+        self._lead_in: deque[Suspects] = deque(maxlen=LEAD_IN_VERDICTS)
         self._cases: dict[int, _Case] = {}
 
     def add(self, look: Look) -> bool:
         """Returns whether the look raised a new event."""
         count = len(self._cases)
-        entry = look.frame.time_s, look.verdict.suspects
+        entry = look.verdict.suspects
         for seen in look.sightings:
             case = self._cases.setdefault(seen.number, _Case(seen.event, list(self._lead_in)))
             case.event, case.has_news = seen.event, True
@@ -66,7 +61,7 @@ def _evidence(number: int, case: _Case) -> Evidence:
     if case.peak:
         frame, vci = to_jpeg(case.peak.frame.fitted(FRAME_PX)), vci_jpeg(case.peak)
     if len(case.trace) > case.trace_given:
-        trace = trace_to_npz(case.trace)
+        trace = Trace(case.trace).to_bytes()
     case.peak, case.has_news, case.trace_given = None, False, len(case.trace)
     return Evidence(number, case.event, frame, vci, trace)
 
@@ -78,15 +73,3 @@ def vci_jpeg(look: Look) -> bytes:
 def to_jpeg(picture: Image) -> bytes:
     bgr = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
-
-
-def trace_to_npz(trace: Trace) -> bytes:
-    buffer = io.BytesIO()
-    np.savez(
-        buffer,
-        names=np.array(list(FEATURES)),
-        times_s=np.array([time_s for time_s, _ in trace]),
-        blocks=np.stack([suspects.blocks for _, suspects in trace]),
-        features=np.concatenate([suspects.features for _, suspects in trace]).astype(np.float16),
-    )
-    return buffer.getvalue()

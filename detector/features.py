@@ -1,27 +1,39 @@
-"""Picks the suspect blocks, and describes each for stage two.
+"""Describes each suspect block for stage two.
 
-Smoke changes a block softly, evenly and all the time. Solid things change it at their edges, and
-in bursts.
+Smoke changes a block softly, evenly and all the time, and takes its edges away. Solid things
+change it at their edges, and in bursts.
 """
 
 from functools import reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from detector.blocks import Grid, Image, block_means
-from detector.methods.base import Suspects
-from detector.vci import ChangeHistory, mean_of
+from detector.second_look import EMBEDDING
+from detector.svm import Floats
+from detector.vci import ChangeHistory, less_median, mean_of
 
-SUSPECT_LOGIT = -1
-LEAST_CHANGE = 0.1
-"""Grey levels a look. Below it a block stands still, however much it looks like smoke."""
 FLOOR = 0.05
 """Keeps the logarithms and ratios of nearly nothing from swinging."""
 
-FEATURES = {
-    "logit": "stage one's score",
-    "logit_around": "its mean over 3x3 blocks",
+
+def _scores_of(name: str, network: str) -> dict[str, str]:
+    return {
+        name: f"{network}'s logit",
+        f"{name}_around": "its mean over 3x3 blocks",
+        f"{name}_peak": "its highest value among them",
+        f"{name}_picture": "the value that a fifth of the picture exceeds, as under cloud or fog",
+    }
+
+
+DNCNN = _scores_of("logit", "the DNCNN")
+ONSET = _scores_of("onset", "the onset network") | {
+    "slow_level": "the change since the onset network's earlier picture",
+    "lost_edges": "the picture's gradient, against that picture's",
+}
+VCI = {
     "level": "the VCI's mean",
     "spread": "its standard deviation, against the level",
     "roughness": "its gradient, against the level",
@@ -32,25 +44,44 @@ FEATURES = {
     "sharpness": "the last difference's gradient, against its size",
     "edges": "the picture's gradient",
     "level_for_edges": "the level, against that gradient",
+    "level_for_picture": "the level, against the whole picture's median",
 }
+SECOND_LOOK = _scores_of("second", "the second look")
+SUBJECT = {f"subject_{n}": "what the second look takes the block for" for n in range(EMBEDDING)}
+FEATURES = DNCNN | ONSET | VCI | SECOND_LOOK | SUBJECT
 
 
-def find_suspects(logits: Grid, vci: Image, history: ChangeHistory) -> Suspects:
-    level = block_means(vci)
-    blocks = (logits > SUSPECT_LOGIT) & (level > LEAST_CHANGE)
+class Clues(NamedTuple):
+    logits: Grid
+    onset_logits: Grid
+    opinion: Grid
+    """The second look's."""
+    vci: Image
+    history: ChangeHistory
+    earlier_grey: Image
+
+
+def describe(clues: Clues, blocks: Grid) -> Floats:
+    """(true blocks, FEATURES), the blocks in reading order."""
     if not blocks.any():
-        return Suspects(blocks, np.empty((0, len(FEATURES)), np.float32))
-    grids = _describe(logits, level, vci, history)
-    return Suspects(blocks, np.stack([grids[name][blocks] for name in FEATURES], axis=1))
+        return np.empty((0, len(FEATURES)), np.float32)
+    grids = _of_change(clues.vci, clues.history)
+    grids |= _of_slow_change(clues.history.grey, clues.earlier_grey, grids["edges"])
+    networks = {"logit": clues.logits, "onset": clues.onset_logits, "second": clues.opinion[..., 0]}
+    for name, logits in networks.items():
+        grids[name], grids[f"{name}_around"] = logits, cv2.blur(logits, (3, 3))
+        grids[f"{name}_peak"] = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+        grids[f"{name}_picture"] = np.full_like(logits, np.sort(logits, None)[-logits.size // 5])
+    named = [grids[name][blocks] for name in FEATURES if name not in SUBJECT]
+    return np.column_stack([*named, clues.opinion[blocks, 1:]])
 
 
-def _describe(logits: Grid, level: Grid, vci: Image, history: ChangeHistory) -> dict[str, Grid]:
-    log_level, edges = _log(level), _log(_slope(history.grey), 0.2)
+def _of_change(vci: Image, history: ChangeHistory) -> dict[str, Grid]:
+    level = block_means(vci)
+    log_level, edges = _log(level), _edges(history.grey)
     changes = [block_means(change) for change in history.changes]
     drifts = [np.abs(block_means(difference)) for difference in history.differences]
     return {
-        "logit": logits,
-        "logit_around": cv2.blur(logits, (3, 3)),
         "level": log_level,
         "spread": np.sqrt(np.maximum(block_means(vci * vci) - level**2, 0)) / (level + FLOOR),
         "roughness": _log(_slope(vci), 0.02) - log_level,
@@ -61,7 +92,17 @@ def _describe(logits: Grid, level: Grid, vci: Image, history: ChangeHistory) -> 
         "sharpness": _log(_slope(history.differences[-1]), 0.02) - _log(changes[-1]),
         "edges": edges,
         "level_for_edges": log_level - edges,
+        "level_for_picture": log_level - np.median(log_level),
     }
+
+
+def _of_slow_change(grey: Image, earlier: Image, edges: Grid) -> dict[str, Grid]:
+    change = np.abs(less_median(cv2.subtract(grey, earlier, dtype=cv2.CV_32F)))
+    return {"slow_level": _log(block_means(change), 0.5), "lost_edges": _edges(earlier) - edges}
+
+
+def _edges(grey: Image) -> Grid:
+    return _log(_slope(grey), 0.2)
 
 
 def _slope(image: Image) -> Grid:

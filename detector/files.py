@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from detector.results import Result
 from detector.sensitivity import DEFAULT_SENSITIVITY
 from detector.sources.paths import open_path
 from detector.spreadsheet import result_csv
+from detector.watcher import Look
 
 PROGRESS_EVERY_S = 0.1
 
@@ -36,7 +37,7 @@ def detect(
 
     Footage that cannot be read gives the outcome "failed", with the cause in `error`.
     `weights` is a folder that `smokeweb train` wrote. `out` is a folder for an annotated clip,
-    the VCIs and a CSV.
+    the VCIs and CSVs.
     """
     weights, out = (None if folder is None else Path(folder) for folder in (weights, out))
     request = Request(os.fspath(path), detector, interval_s, weights, out, sensitivity)
@@ -47,14 +48,19 @@ def detect(
     return result
 
 
-def analyse(request: Request) -> Iterator[float | Result]:
+def analyse(
+    request: Request, notice: Callable[[Look], None] = lambda look: None
+) -> Iterator[float | Result]:
     """Yields the share read from time to time, and last the result."""
     method = load_method(request.detector, request.weights)
     try:
         with open_path(Path(request.path), request.interval_s) as source:
             analysis = Analysis(source, method, request.sensitivity)
             due = time.monotonic()
-            for _ in annotated_steps(analysis, request.out) if request.out else analysis.steps():
+            steps = annotated_steps(analysis, request.out) if request.out else analysis.steps()
+            for _, look in steps:
+                if look:
+                    notice(look)
                 if (now := time.monotonic()) >= due:
                     due = now + PROGRESS_EVERY_S
                     yield source.progress

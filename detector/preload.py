@@ -7,6 +7,15 @@ import os
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 import detector.files
-import detector.live.trial  # noqa: F401
+import detector.live.trial
+import detector.methods.registry
+
+# LiteRT announces itself on descriptor 2.
+with open(os.devnull, "w") as nowhere, open(os.dup(2), "w") as errors:
+    os.dup2(nowhere.fileno(), 2)
+    try:
+        detector.methods.registry.load_method()
+    finally:
+        os.dup2(errors.fileno(), 2)
 
 gc.freeze()  # A child's collector would touch, and so copy, every page of these objects.

@@ -22,6 +22,10 @@ class Box(NamedTuple):
     def area(self) -> float:
         return max(0.0, self.x1 - self.x0) * max(0.0, self.y1 - self.y0)
 
+    def mostly_overlaps(self, other: "Box") -> bool:
+        """Whether half of the smaller of the two lies in the other."""
+        return 2 * self.intersection(other).area >= min(self.area, other.area) > 0
+
     def intersection(self, other: "Box") -> "Box":
         return Box(
             max(self.x0, other.x0),
@@ -37,6 +41,13 @@ class SeekPoint(NamedTuple):
     time_s: float
     timestamp: int | None
     position: int | None
+
+
+class SiteSvm(NamedTuple):
+    """A retrained stage two, as the bytes of its arrays."""
+
+    version: str
+    content: bytes
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,9 @@
 import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from detector.sources.frames import Frame
 
 LOOKS_PER_S = 5
 TOLERANCE_S = 0.002
@@ -15,3 +20,11 @@ class Sampler:
         slot = math.floor((time_s + TOLERANCE_S) * self._per_s)
         due, self._last_slot = slot > self._last_slot, slot
         return due
+
+
+def looks_in(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """The frames to look at. Each remembers its pictures, for callers that look more than once."""
+    sampler = Sampler()
+    for frame in frames:
+        if not frame.damaged and sampler.is_due(frame.time_s):
+            yield replace(frame, picture=cache(frame.picture))

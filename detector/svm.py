@@ -1,12 +1,12 @@
 """Stage two: an RBF support vector machine, held as plain arrays."""
 
 import io
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 FARTHEST_DEVIATIONS = 3
 """Beyond its examples an RBF kernel knows nothing, so a feature is held within their range."""
 
@@ -19,10 +19,12 @@ class Svm:
     vectors: Floats
     weights: Floats
     intercept: Floats
+    emphasis: Floats = field(default_factory=lambda: np.ones(1, np.float32))
+    """How far a deviation in each feature counts."""
 
     def decide(self, features: Floats) -> Floats:
         """The decision value of each row of (n, features): above zero on the side of smoke."""
-        points = standardised(features, self.mean, self.spread)
+        points = standardised(features, self.mean, self.spread) * self.emphasis
         exponents = points @ (2 * self.vectors.T)
         exponents -= np.einsum("ij,ij->i", points, points)[:, None]
         exponents -= np.einsum("ij,ij->i", self.vectors, self.vectors)
@@ -31,7 +33,7 @@ class Svm:
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, **{field.name: getattr(self, field.name) for field in fields(self)})
+        np.savez(buffer, **vars(self))
         return buffer.getvalue()
 
     @classmethod

@@ -36,7 +36,7 @@ class Watcher:
         return frame.picture(WIDTH_PX, HEIGHT_PX) if self._sampler.is_due(frame.time_s) else None
 
     def judge(self, frame: Frame, picture: Image) -> Look | None:
-        if (verdict := self.method.look(picture, frame.time_s)) is None:
+        if (verdict := self.method.look(frame, picture)) is None:
             return None
         sightings = self.tracker.update(round(frame.time_s, 3), verdict.scores * ~self.ignored)
         return Look(frame, verdict, self.tracker.scores, sightings)

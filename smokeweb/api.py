@@ -7,6 +7,8 @@ from ninja import NinjaAPI
 from smokeweb.analysis import api as analysis
 from smokeweb.cameras import api as cameras
 from smokeweb.events import api as events
+from smokeweb.events import label_api as labels
+from smokeweb.learning import api as learning
 from smokeweb.sites import api as sites
 from smokeweb.storage import DiskFull
 from smokeweb.uploads import api as uploads
@@ -15,7 +17,7 @@ from smokeweb.uploads.transfer import Conflict
 STATUS_BY_ERROR = {PermissionDenied: 403, Conflict: 409, DiskFull: 507}
 
 api = NinjaAPI(title="smokeweb", version="1", auth=sites.TokenOrSession(), urls_namespace="api")
-for module in (sites, cameras, uploads, analysis, events):
+for module in (sites, cameras, uploads, analysis, events, labels, learning):
     api.add_router("", module.router)
 
 

@@ -8,6 +8,7 @@ QUEUES = {
     "analyse_uploads": "uploads",
     "watch_camera": "cameras",
     "probe_upload": "probes",
+    "retrain": "retraining",
     "reconcile": "upkeep",
 }
 

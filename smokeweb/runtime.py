@@ -24,7 +24,8 @@ _workers: list[threading.Thread] = []
 
 def threads_by_queue() -> dict[str, int]:
     """A task only supervises a child process, so a thread each is enough."""
-    return {"cameras": MAX_CAMERAS, "uploads": max(2, usable_cores()), "probes": 2, "upkeep": 1}
+    uploads = max(2, usable_cores())
+    return {"cameras": MAX_CAMERAS, "uploads": uploads, "probes": 2, "retraining": 1, "upkeep": 1}
 
 
 def start_workers(loop: asyncio.AbstractEventLoop) -> None:

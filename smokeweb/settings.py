@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "smokeweb.cameras",
     "smokeweb.uploads",
     "smokeweb.events",
+    "smokeweb.learning",
     "smokeweb.analysis",
     "smokeweb.dashboard",
     "django.contrib.admin",

@@ -3,12 +3,14 @@
 import secrets
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import PurePosixPath
 
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models.fields.files import FieldFile
 
 RESERVE_BYTES = 512 * 1024**2
 """Media never takes the last of the disk, since the database may share it."""
@@ -31,6 +33,11 @@ def save(name: str, content: bytes) -> str:
     path = PurePosixPath(name)
     unique = path.with_stem(f"{path.stem}-{secrets.token_hex(4)}")
     return default_storage.save(str(unique), ContentFile(content))
+
+
+def delete_on_commit(*files: FieldFile) -> None:
+    for name in filter(None, [file.name for file in files]):
+        transaction.on_commit(partial(default_storage.delete, name), robust=True)
 
 
 def delete_folder_on_commit(folder: str) -> None:

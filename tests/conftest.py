@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from detector.synthetic.sample import write_sample
 from tests.clips import pictures_of, repeat
-from tests.corpus import find_corpus
+from tests.corpus import FALSE_ALARMS, find_corpus
 from tests.rtsp import RtspServer
 from tests.server import Server
 
@@ -30,6 +30,11 @@ def corpus():
     if not (folder := find_corpus()):
         pytest.skip("Needs real footage: set SMOKEWEB_CORPUS to the corpus's folder.")
     return folder
+
+
+@pytest.fixture(scope="session")
+def false_alarm_clip(corpus):
+    return corpus / "clips" / FALSE_ALARMS[0]
 
 
 @pytest.fixture(scope="session")

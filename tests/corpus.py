@@ -2,6 +2,8 @@ import os
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[1]
+FALSE_ALARMS = ("fog-mountain-conifers.mp4",)
+"""Clear clips that did not train the shipped SVM, and that it alarms on."""
 
 
 def find_corpus() -> Path | None:

@@ -102,9 +102,10 @@ class Server:
     def add_site(self, name="Yard"):
         return self.call("POST", "/sites", name=name, timezone="Europe/Madrid")["id"]
 
-    def upload(self, site, path):
+    def upload(self, site, path, sensitivity="normal"):
         size = path.stat().st_size
-        upload = self.call("POST", "/uploads", site=site, name=path.name, size=size)["id"]
+        body = {"site": site, "name": path.name, "size": size, "sensitivity": sensitivity}
+        upload = self.call("POST", "/uploads", **body)["id"]
         with path.open("rb") as file:
             while piece := file.read(PIECE_BYTES):
                 span = {
@@ -121,6 +122,11 @@ class Server:
             return state if state["state"] in ("done", "failed", "cancelled") else None
 
         return wait_for(final_state, timeout_s)
+
+    def retrained(self, site):
+        path = f"/models/{self.call('POST', f'/sites/{site}/models')['id']}"
+        wait_for(lambda: self.call("GET", path)["state"] != "training", every_s=0.2)
+        return self.call("GET", path)
 
     def add_camera(self, site, url, password, **more):
         body = {"name": url, "kind": "stream", "username": "admin", "password": password} | more

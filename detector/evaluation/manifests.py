@@ -7,7 +7,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from detector.errors import InputError
 from detector.results import Box
-from detector.sources.folders import PICTURE_SUFFIXES
+from detector.sources.folders import PICTURE_SUFFIXES, videos_in
+
+FOLDERS: dict[str, Literal["smoke", "none"]] = {"smoke": "smoke", "non": "none"}
+FOLDS = 4
 
 
 def _in_picture(box: Box) -> Box:
@@ -36,7 +39,7 @@ class Row(BaseModel):
     kind: str | None = None
     smoke: list[Annotated[tuple[float, float], AfterValidator(_in_order)]] = []
     region: FractionBox | None = None
-    interval_s: float | None = Field(None, gt=0)
+    interval_s: float | None = Field(default=None, gt=0)
     mask: Path | None = None
     boxes: list[FractionBox] = []
     rest_is_clear: bool = False
@@ -62,12 +65,18 @@ class Row(BaseModel):
         return self.smoke or ([(0, float("inf"))] if self.label == "smoke" else [])
 
     @property
+    def has_onset(self) -> bool:
+        return bool(self.smoke) and min(self.smoke)[0] > 0
+
+    @property
     def smoke_region(self) -> Box:
         return self.region or Box(0, 0, 1, 1)
 
 
 def read_manifest(path: Path) -> list[Row]:
     """The manifest's rows, with their paths made relative to its folder."""
+    if path.is_dir():
+        return _sorted_into_folders(path)
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except OSError as error:
@@ -77,6 +86,20 @@ def read_manifest(path: Path) -> list[Row]:
     rows = [_parse(line, path, number) for number, line in enumerate(lines, 1) if line.strip()]
     if not rows:
         raise InputError(f"{path} has no rows.")
+    return rows
+
+
+def _sorted_into_folders(root: Path) -> list[Row]:
+    """Each clip is a scene, unless it shares a subfolder with others."""
+    rows = []
+    for name, label in FOLDERS.items():
+        folder, folds = root / name, dict[str, int]()
+        for clip in videos_in(folder):
+            scene = f"{name}/{clip.relative_to(folder).parts[0]}"
+            fold = folds.setdefault(scene, len(folds) % FOLDS)
+            rows.append(Row(file=clip, label=label, scene=scene, fold=fold))
+    if not rows:
+        raise InputError(f"{root} has no clip in a folder named smoke or non.")
     return rows
 
 

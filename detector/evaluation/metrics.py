@@ -29,6 +29,10 @@ class Rate:
         half = z * math.sqrt(count * (total - count) / total + z * z / 4) / (total + z * z)
         return cls(count, total, (round(max(0, centre - half), 3), round(centre + half, 3)))
 
+    def __str__(self) -> str:
+        spread = " (95% interval {:.0%} to {:.0%})".format(*self.interval) if self.interval else ""
+        return f"{self.count} of {self.of}{spread}"
+
 
 @dataclass(frozen=True)
 class ClipScore:
@@ -41,6 +45,14 @@ class ClipScore:
     hit: bool
     """A smoke clip was found, or a clear clip raised a false alarm."""
     delay_s: float | None
+
+    @property
+    def fault(self) -> str | None:
+        if self.error:
+            return "failed"
+        if self.hit != (self.label == "smoke"):
+            return "false alarm" if self.hit else "missed"
+        return "not judged" if self.outcome == "unjudged" else None
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,10 @@ class Evaluation:
     found: Rate
     false_alarms: Rate
     median_delay_s: float | None
+    median_onset_delay_s: float | None
+    """Of the clips whose smoke begins after their first frame."""
     frames: FrameRates
+    found_by_kind: dict[str, Rate]
     false_alarms_by_kind: dict[str, Rate]
     clips: list[ClipScore]
 
@@ -66,16 +81,17 @@ def evaluate(rows: Sequence[Row], results: Sequence[Result]) -> Evaluation:
     """A smoke clip that failed counts as missed. A clear one that failed is not counted."""
     clips = [score_clip(row, result) for row, result in zip(rows, results, strict=True)]
     clear = [clip for clip in clips if clip.label == "none" and clip.outcome != "failed"]
-    by_kind = defaultdict(list)
-    for clip in clear:
-        by_kind[clip.kind].append(clip.hit)
-    delays = [clip.delay_s for clip in clips if clip.delay_s is not None]
+    smoke = [clip for clip in clips if clip.label == "smoke"]
     return Evaluation(
-        found=Rate.among([clip.hit for clip in clips if clip.label == "smoke"]),
+        found=Rate.among([clip.hit for clip in smoke]),
         false_alarms=Rate.among([clip.hit for clip in clear]),
-        median_delay_s=round(statistics.median(delays), 2) if delays else None,
+        median_delay_s=_median_delay_s(smoke),
+        median_onset_delay_s=_median_delay_s(
+            [c for c, r in zip(clips, rows, strict=True) if r.has_onset]
+        ),
         frames=_frame_rates(rows, results),
-        false_alarms_by_kind={kind: Rate.among(hits) for kind, hits in sorted(by_kind.items())},
+        found_by_kind=_by_kind(smoke),
+        false_alarms_by_kind=_by_kind(clear),
         clips=clips,
     )
 
@@ -97,6 +113,18 @@ def score_clip(row: Row, result: Result) -> ClipScore:
         hit=bool(delays if row.label == "smoke" else result.events),
         delay_s=min(delays, default=None),
     )
+
+
+def _by_kind(clips: Sequence[ClipScore]) -> dict[str, Rate]:
+    hits = defaultdict(list)
+    for clip in clips:
+        hits[clip.kind].append(clip.hit)
+    return {kind: Rate.among(own) for kind, own in sorted(hits.items())}
+
+
+def _median_delay_s(clips: Sequence[ClipScore]) -> float | None:
+    delays = [clip.delay_s for clip in clips if clip.delay_s is not None]
+    return round(statistics.median(delays), 2) if delays else None
 
 
 def _in_region(event: Event, row: Row) -> bool:

@@ -2,22 +2,17 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from detector.blocks import Grid, Image
-from detector.svm import Floats
-
-
-@dataclass(frozen=True)
-class Suspects:
-    """The blocks that reached stage two: enough to replay it without the video."""
-
-    blocks: Grid
-    features: Floats
-    """(suspect blocks, features), the blocks in reading order."""
+from detector.results import SiteSvm
+from detector.sources.frames import Frame
+from detector.traces import Suspects
 
 
 @dataclass(frozen=True)
 class Verdict:
+    first_scores: Grid
+    """Stage one's, 0..1."""
     scores: Grid
-    """0..1, for this look alone."""
+    """Stage two's, 0..1, for this look alone."""
     vci: Image
     suspects: Suspects
 
@@ -27,10 +22,21 @@ class Method(Protocol):
     def name(self) -> str: ...
 
     @property
-    def version(self) -> str: ...
+    def base_version(self) -> str:
+        """Of the weights that it was loaded with."""
 
-    def look(self, picture: Image, time_s: float) -> Verdict | None:
-        """Takes the next (HEIGHT_PX, WIDTH_PX, 3) picture. None: it only joined the history."""
+    @property
+    def version(self) -> str:
+        """Of the model in use."""
+
+    def use_svm(self, svm: SiteSvm | None) -> None:
+        """From the next look on, with the history kept. None stands for its own."""
+
+    def look(self, frame: Frame, picture: Image) -> Verdict | None:
+        """Takes the next frame, with its (HEIGHT_PX, WIDTH_PX, 3) picture.
+
+        None: it only joined the history.
+        """
 
     def restart(self) -> None:
         """Forgets the pictures so far, since the next does not follow from them."""

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import av
 import cv2
 import numpy as np
@@ -5,6 +7,7 @@ from av.video.reformatter import VideoReformatter
 
 from detector.blocks import Image
 
+KEPT_SIZES = 4
 UNSPECIFIED = 2
 KNOWN_MATRICES = {0, 1, UNSPECIFIED, 4, 5, 6, 7, 9}
 """By their numbers in H.273. The scaler refuses the others, which some cameras state in error."""
@@ -18,7 +21,8 @@ class Upright:
         a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5] if matrix else (1, 0, 0, 0, 1)
         self._transposed = abs(b) > abs(a)
         self._mirrored, self._inverted = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
-        self._reformatter = VideoReformatter()
+        # A reformatter is slow to change its size.
+        self._reformatter = lru_cache(KEPT_SIZES)(lambda size: VideoReformatter())
         self._pixel_aspect = pixel_aspect
 
     def aspect(self, frame: av.VideoFrame) -> float:
@@ -29,7 +33,9 @@ class Upright:
         size = (height_px, width_px) if self._transposed else (width_px, height_px)
         if frame.colorspace not in KNOWN_MATRICES:
             frame.colorspace = UNSPECIFIED
-        scaled = self._reformatter.reformat(frame, *size, "rgb24", interpolation="AREA", threads=1)
+        scaled = self._reformatter(size).reformat(
+            frame, *size, "rgb24", interpolation="AREA", threads=1
+        )
         picture: Image = scaled.to_ndarray()
         if frame.interlaced_frame:  # The scaler keeps the two fields apart. This blends them.
             picture = cv2.GaussianBlur(picture, (1, 3), 0)

@@ -1,3 +1,4 @@
-"""Trains both stages. The only package that imports TensorFlow or scikit-learn."""
+"""Trains the networks and the SVM. The only package that imports TensorFlow or scikit-learn."""
 
-STAGE_ONE_STEPS = 16_000
+STEPS = {"dncnn": 16_000, "onset": 16_000, "second-look": 3_200}
+"""Each network, and how long the shipped one was trained."""

@@ -1,62 +1,55 @@
 """Turns a still into what some camera might have shown: another view, light and quality."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from detector.blocks import HEIGHT_PX, WIDTH_PX, Image
-from detector.synthetic.plume import Plume
+from detector.blocks import Image
+from detector.synthetic.smoke import random_plume, visible
 from detector.training.stills import Still
 
-SIZE = WIDTH_PX, HEIGHT_PX
 LUMA = np.array([0.299, 0.587, 0.114])
-_GRAIN = np.random.default_rng(0).standard_normal((HEIGHT_PX * 2, WIDTH_PX, 3), np.float32)
+PLUME_CONTRAST = 16
+_GRAIN = np.random.default_rng(0).standard_normal((900, 900, 3), np.float32)
 
 
-def random_view(still: Still, rng: Generator) -> tuple[Image, Image]:
-    """A tilted, perhaps mirrored crop of picture and mask, at the network's size."""
-    size = np.array(still.mask.shape[::-1], float)
-    share = np.minimum(1, rng.uniform(0.4, 1.15) * np.exp(rng.uniform(-0.25, 0.25, 2)))
-    crop = size * share
-    centre = rng.uniform(crop / 2, size - crop / 2 + 1e-6)
+@dataclass(frozen=True)
+class View:
+    """A tilted, perhaps mirrored crop."""
+
+    matrix: Image
+    """From the view's pixels to the still's."""
+    size: tuple[int, int]
+
+    def of(self, image: Image) -> Image:
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(image, self.matrix, self.size, None, flags, cv2.BORDER_REFLECT)
+
+
+def random_view(still: Still, size: tuple[int, int], share: float, rng: Generator) -> View:
+    """Shows about `share` of the still's width and height, with some of its smoke."""
+    whole = np.array(still.mask.shape[::-1], float)
+    crop = whole * np.minimum(max(1, share), share * np.exp(rng.uniform(-0.25, 0.25, 2)))
+    slack = np.abs(whole - crop) / 2
+    centre = whole / 2 + rng.uniform(-1, 1, 2) * slack
     if still.has_smoke:
         x, y, width, height = cv2.boundingRect(still.mask)
         smoke = np.array([x + width / 2, y + height / 2])
-        centre = np.clip(centre, smoke - crop * 0.4, smoke + crop * 0.4)
-        centre = np.clip(centre, crop / 2, size - crop / 2)
+        reach = np.maximum(crop * 0.4, np.array([width, height]) * 0.5)
+        centre = np.clip(centre, smoke - reach, smoke + reach)
+        centre = np.clip(centre, whole / 2 - slack, whole / 2 + slack)
     tilt = rng.normal(0, 0.06)
     turn = np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
-    linear = turn @ np.diag(crop / SIZE * [rng.choice([-1, 1]), 1])
-    matrix = np.column_stack([linear, centre - linear @ SIZE / 2])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    picture, mask = (
-        cv2.warpAffine(image, matrix, SIZE, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-        for image in (still.picture, still.mask)
-    )
-    return picture, mask
+    linear = turn @ np.diag(crop / size * [rng.choice([-1, 1]), 1])
+    return View(np.column_stack([linear, centre - linear @ size / 2]), size)
 
 
 def with_random_plume(picture: Image, rng: Generator) -> tuple[Image, Image]:
     """Rendered smoke over a clear picture, masked only where it can be seen."""
-    level = rng.uniform(150, 240) if rng.random() < 0.75 else rng.uniform(25, 120)
-    red, green, blue = level + rng.normal(0, 7) * np.array([1, 0, -1])
-    length = np.exp(rng.uniform(np.log(0.15), np.log(1.4)))
-    plume = Plume(
-        x=rng.uniform(0.1, 0.9),
-        y=rng.uniform(0.45, 1.05),
-        length=length,
-        source_width=length * rng.uniform(0.01, 0.07),
-        spread=rng.uniform(0.12, 0.5),
-        lean=rng.normal(0, 0.7),
-        thickness=np.exp(rng.uniform(np.log(0.8), np.log(6))),
-        colour=(red, green, blue),
-        seed=int(rng.integers(64)),
-    )
-    smoky, opacity = plume.draw(picture, rng.uniform(100, 1000))
-    contrast = cv2.blur(cv2.cvtColor(cv2.absdiff(smoky, picture), cv2.COLOR_RGB2GRAY), (9, 9))
-    return smoky, cv2.convertScaleAbs(
-        np.minimum(opacity * 4, contrast / np.float32(16)).clip(0, 1), alpha=255
-    )
+    smoky, opacity = random_plume(rng, (0.15, 1.4)).draw(picture, rng.uniform(100, 1000))
+    return smoky, visible(smoky, picture, opacity, PLUME_CONTRAST)
 
 
 def random_light(picture: Image, rng: Generator) -> Image:
@@ -74,13 +67,18 @@ def random_quality(picture: Image, rng: Generator) -> Image:
     """Low resolution, sensor noise and compression, so that none of them suggests smoke."""
     if rng.random() < 0.35:
         shrink = rng.uniform(0.4, 0.9)
-        picture = cv2.resize(cv2.resize(picture, None, fx=shrink, fy=shrink), SIZE)
+        picture = cv2.resize(cv2.resize(picture, None, fx=shrink, fy=shrink), picture.shape[1::-1])
     if rng.random() < 0.3:
-        grain = _GRAIN[rng.integers(HEIGHT_PX) :][:HEIGHT_PX]
-        picture = cv2.addWeighted(picture, 1, grain, rng.uniform(1, 6), 0, dtype=cv2.CV_8U)
-    if rng.random() < 0.25:
-        _, jpeg = cv2.imencode(
-            ".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(20, 80))]
-        )
-        picture = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
-    return picture
+        picture = with_grain(picture, rng.uniform(1, 6), rng)
+    return as_jpeg(picture, int(rng.integers(20, 80))) if rng.random() < 0.25 else picture
+
+
+def with_grain(picture: Image, levels: float, rng: Generator) -> Image:
+    top, left = rng.integers(np.subtract(_GRAIN.shape[:2], picture.shape[:2]))
+    grain = _GRAIN[top:, left:][: picture.shape[0], : picture.shape[1]]
+    return cv2.addWeighted(picture, 1, grain, levels, 0, dtype=cv2.CV_8U)
+
+
+def as_jpeg(picture: Image, quality: int) -> Image:
+    _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))

@@ -1,4 +1,4 @@
-"""Finds stills that show the same view as a clip: public sets borrow from each other."""
+"""Finds stills that show the same view as a clip, or as each other."""
 
 from collections.abc import Sequence
 
@@ -8,27 +8,39 @@ import numpy as np
 from detector.blocks import Image
 from detector.evaluation.manifests import Row
 from detector.progress import Track
-from detector.sources.video import Video
-from detector.training.stills import load_still
+from detector.sources.paths import open_path
+from detector.training.stills import Still
 
 THUMBNAIL = 48, 36
 SAME_VIEW = 0.75
 """A correlation of fine detail. Unrelated views in the training data stay below 0.7."""
+SAME_PICTURE = 0.9995
 
 
-def without_clip_scenes(stills: Sequence[Row], clips: Sequence[Row], track: Track) -> list[Row]:
-    """The stills, less every scene that a clip also shows, by name or by its picture."""
+def without_clip_scenes(stills: Sequence[Still], clips: Sequence[Row], track: Track) -> list[Still]:
+    """The stills, less every scene that a clip also shows: public sets borrow from each other."""
     in_clips = {clip.group for clip in clips}
-    details = np.stack(
-        [_detail(load_still(row).picture) for row in track(stills, "Comparing stills")]
-    )
-    for clip in track([clip for clip in clips if clip.file.is_file()], "Comparing clips"):
-        with clip.file.open("rb") as file:
-            keyframes = (frame for frame in Video(file).frames() if frame.seek_point)
+    details = np.stack([_detail(still.picture) for still in stills])
+    for clip in track(clips, "Comparing clips"):
+        with open_path(clip.file, clip.interval_s) as source:
+            keyframes = (frame for frame in source.frames() if frame.seek_point or clip.interval_s)
             views = np.stack([_detail(frame.picture(160, 120)) for frame in keyframes])
         matches = np.flatnonzero((views @ details.T).max(axis=0) > SAME_VIEW)
-        in_clips.update(stills[index].group for index in matches.tolist())
-    return [row for row in stills if row.group not in in_clips]
+        in_clips.update(stills[index].scene for index in matches.tolist())
+    return [still for still in stills if still.scene not in in_clips]
+
+
+def other_times(stills: Sequence[Still]) -> list[list[int]]:
+    """For each still, those that a fixed camera took of the same view at another time."""
+    details = np.stack([_detail(still.picture) for still in stills])
+    alike = []
+    rows = (
+        row for part in np.array_split(details, len(stills) // 256 + 1) for row in part @ details.T
+    )
+    for still, likeness in zip(stills, rows, strict=True):
+        matches = np.flatnonzero((likeness > SAME_VIEW) & (likeness < SAME_PICTURE)).tolist()
+        alike.append([i for i in matches if stills[i].picture.shape == still.picture.shape])
+    return alike
 
 
 def _detail(picture: Image) -> Image:

@@ -1,10 +1,13 @@
 """Labelled stills, held in memory as pictures and masks."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from detector.blocks import Image
 from detector.errors import InputError
@@ -21,6 +24,18 @@ class Still:
     """255 where smoke is, at the picture's size."""
     rest_is_clear: bool
     has_smoke: bool
+    scene: str
+
+
+class Lottery:
+    """Draws stills so that a scene of many pictures does not drown one of few."""
+
+    def __init__(self, stills: Sequence[Still]) -> None:
+        sizes = Counter(still.scene for still in stills)
+        self._odds = np.cumsum([sizes[still.scene] ** -0.5 for still in stills])
+
+    def draw(self, rng: Generator) -> int:
+        return int(np.searchsorted(self._odds, rng.uniform(0, self._odds[-1])))
 
 
 def load_still(row: Row) -> Still:
@@ -29,13 +44,13 @@ def load_still(row: Row) -> Still:
     picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     mask: Image = np.zeros(picture.shape[:2], np.uint8)
     if row.label == "none":
-        return Still(picture, mask, rest_is_clear=True, has_smoke=False)
+        return Still(picture, mask, rest_is_clear=True, has_smoke=False, scene=row.group)
     if row.mask:
         mask = cv2.resize(_read(row.mask, cv2.IMREAD_GRAYSCALE), mask.shape[::-1])
     else:
         for box in row.boxes or [row.smoke_region]:
             _draw_ellipse_inside(box, mask)
-    return Still(picture, mask, row.rest_is_clear and row.mask is not None, has_smoke=True)
+    return Still(picture, mask, row.rest_is_clear and row.mask is not None, True, row.group)
 
 
 def _read(path: Path, mode: int) -> Image:

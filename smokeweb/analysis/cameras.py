@@ -12,10 +12,13 @@ from django.utils import timezone
 from detector.errors import InputError
 from detector.isolation import STALL_S, isolated
 from detector.live.faults import FeedError
+from detector.results import SiteSvm
 from smokeweb import runtime
 from smokeweb.analysis import alarms, messages
 from smokeweb.analysis.footage import JOBS
 from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
+from smokeweb.analysis.site_svm import site_svm
+from smokeweb.cameras import evidence
 from smokeweb.cameras.faults import set_fault
 from smokeweb.cameras.kinds import FaultKind, Kind
 from smokeweb.cameras.models import Camera
@@ -49,6 +52,7 @@ class Supervisor:
         self._open_runs: set[UUID] = set()
         self._status: messages.Status | None = None
         self._ignored = camera.ignored_blocks
+        self._svm: SiteSvm | None = None
 
     def run(self) -> None:
         """Returns when the camera is paused or deleted, or the server stops."""
@@ -93,6 +97,8 @@ class Supervisor:
                 self._alarm(message)
             case messages.SavedClip():
                 alarms.record_clip(message)
+            case messages.WouldAlarm():
+                evidence.note(self._camera, message.sensitivity)
             case messages.UsualView():
                 alarms.record_view(self._camera, message)
             case messages.Preview():
@@ -157,8 +163,9 @@ class Supervisor:
             bool(until and until > now) for until in (camera.previews_until, camera.close_ups_until)
         )
         drawn_at = camera.areas_drawn_at.timestamp() if camera.areas_drawn_at else None
+        self._svm = site_svm(camera.site_id, self._svm)
         return messages.Orders(
-            camera.sensitivity, frozenset(self._ignored), previews, close_ups, drawn_at
+            camera.sensitivity, frozenset(self._ignored), previews, close_ups, drawn_at, self._svm
         )
 
 

@@ -3,8 +3,9 @@
 from django.core.files.storage import default_storage
 
 from detector.errors import InputError
+from detector.results import SeekPoint
 from smokeweb.analysis.messages import Piece
-from smokeweb.events.models import Recording
+from smokeweb.events.models import Recording, Run
 from smokeweb.uploads.models import Upload
 
 JOBS = "smokeweb.analysis.child"
@@ -22,3 +23,11 @@ def pieces_of_recording(recording: Recording) -> list[Piece]:
         return [Piece(recording.file.path, recording.file.size)]
     except (OSError, ValueError) as error:
         raise InputError("No clip is stored for this event.") from error
+
+
+def keyframe_before(run: Run, time_s: float) -> SeekPoint | None:
+    stretches = run.stretches.filter(start_s__lte=time_s).order_by("-start_s")
+    for points in stretches.values_list("seek_points", flat=True).iterator(chunk_size=4):
+        if earlier := [point for point in points if 0 < point[0] <= time_s]:
+            return SeekPoint(*earlier[-1])
+    return None

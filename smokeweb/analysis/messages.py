@@ -5,7 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from detector.live.faults import Trouble
-from detector.results import Box, Evidence, Result, SeekPoint
+from detector.results import Box, Evidence, Result, SeekPoint, SiteSvm
 
 
 class Piece(NamedTuple):
@@ -31,6 +31,7 @@ class Setup(NamedTuple):
 
     detector: str
     model: str
+    base_model: str
     alarm_score: float
 
 
@@ -55,6 +56,7 @@ class Orders:
     close_ups: bool = False
     areas_drawn_at: float | None = None
     """When it changes, someone has confirmed the areas on the present view."""
+    svm: SiteSvm | None = None
 
 
 @dataclass(frozen=True)
@@ -104,3 +106,45 @@ class UsualView:
     """The grey picture that a moved view is noticed against, as PNG."""
 
     png: bytes
+
+
+@dataclass(frozen=True)
+class WouldAlarm:
+    """The camera's scores have raised an event at this sensitivity."""
+
+    sensitivity: str
+
+
+@dataclass(frozen=True)
+class LabelledFootage:
+    """Times are on the recording's clock."""
+
+    pieces: list[Piece]
+    point: SeekPoint | None
+    pace: float
+    start_s: float
+    end_s: float
+    box: Box
+
+
+@dataclass(frozen=True)
+class LessonFiles:
+    """Each is None where it was not asked for, or the footage is too short for it."""
+
+    picture: bytes | None = None
+    trace: bytes | None = None
+    taught_drill: bytes | None = None
+    tested_drill: bytes | None = None
+
+
+@dataclass(frozen=True)
+class StoredCase:
+    """A label, with the paths of its traces."""
+
+    key: int
+    is_smoke: bool
+    place: int
+    alarm_score: float
+    box: Box
+    trace: str
+    drills: tuple[str, str] | None

@@ -8,9 +8,8 @@ from django.db import IntegrityError
 from detector.batch import usable_cores
 from detector.errors import InputError
 from detector.isolation import last_message
-from detector.results import SeekPoint
 from smokeweb.analysis import recorder
-from smokeweb.analysis.footage import JOBS, pieces_of_recording
+from smokeweb.analysis.footage import JOBS, keyframe_before, pieces_of_recording
 from smokeweb.events.models import Event, Excerpt, Run
 
 SEGMENT_S = 3
@@ -25,8 +24,16 @@ def segment(run: Run, number: int) -> bytes:
 
 
 def event_clip(event: Event) -> bytes:
-    start_s = 0 if event.camera_id else max(0.0, event.alarm_s - CLIP_LEAD_S)
-    return _excerpt(event.run, start_s, event.alarm_s + CLIP_AFTER_S, fragment=False)
+    return span(event.run, clip_start_s(event), event.alarm_s + CLIP_AFTER_S)
+
+
+def clip_start_s(event: Event) -> float:
+    return 0 if event.camera_id else max(0.0, event.alarm_s - CLIP_LEAD_S)
+
+
+def span(run: Run, start_s: float, end_s: float) -> bytes:
+    """An MP4 file of its own."""
+    return _excerpt(run, start_s, end_s, fragment=False)
 
 
 def _excerpt(run: Run, start_s: float, end_s: float, fragment: bool) -> bytes:
@@ -44,11 +51,11 @@ def _kept_or_transcoded(run: Run, start_s: float, end_s: float, fragment: bool) 
     recording = run.recording
     if recording.camera_id:  # Its clip is replaced by a longer one, which must not match this span.
         end_s = min(end_s, run.seconds)
-    span = {"recording": recording, "start_s": start_s, "end_s": end_s, "is_fragment": fragment}
-    if kept := Excerpt.objects.filter(**span).first():
+    key = {"recording": recording, "start_s": start_s, "end_s": end_s, "is_fragment": fragment}
+    if kept := Excerpt.objects.filter(**key).first():
         with suppress(FileNotFoundError), kept.file.open() as file:
             return bytes(file.read())
-    pieces, point = pieces_of_recording(recording), _keyframe_before(run, start_s)
+    pieces, point = pieces_of_recording(recording), keyframe_before(run, start_s)
     with _transcoders:
         content: bytes = last_message(
             f"{JOBS}.transcode:transcode", pieces, point, start_s, end_s, fragment
@@ -56,13 +63,5 @@ def _kept_or_transcoded(run: Run, start_s: float, end_s: float, fragment: bool) 
     # Keeping it only saves time, so a full disk or a deleted recording is no reason to fail.
     with suppress(IntegrityError), recorder.recording() as writer:
         if name := writer.file(f"{recording.folder}/excerpt.mp4", content):
-            Excerpt.objects.create(file=name, **span)
+            Excerpt.objects.create(file=name, **key)
     return content
-
-
-def _keyframe_before(run: Run, time_s: float) -> SeekPoint | None:
-    stretches = run.stretches.filter(start_s__lte=time_s).order_by("-start_s")
-    for points in stretches.values_list("seek_points", flat=True).iterator(chunk_size=4):
-        if earlier := [point for point in points if 0 < point[0] <= time_s]:
-            return SeekPoint(*earlier[-1])
-    return None

@@ -63,8 +63,7 @@ class Recorder:
         """The old file goes once the new one is committed."""
         if not (saved := self.file(name, content)):
             return False
-        if replaced := getattr(row, field).name:
-            transaction.on_commit(lambda: default_storage.delete(replaced), robust=True)
+        storage.delete_on_commit(getattr(row, field))
         setattr(row, field, saved)
         return True
 

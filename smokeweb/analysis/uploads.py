@@ -13,6 +13,8 @@ from smokeweb.analysis.footage import JOBS, pieces_of
 from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
 from smokeweb.analysis.messages import Report
 from smokeweb.analysis.recorder import recording
+from smokeweb.analysis.site_svm import site_svm
+from smokeweb.events import labels
 from smokeweb.events.models import Recording, Run
 from smokeweb.uploads.models import State, Upload
 
@@ -58,7 +60,8 @@ def probe(upload: Upload) -> None:
 
 def _follow(upload: Upload) -> None:
     run = None
-    with closing(isolated(f"{JOBS}.uploads:analyse", pieces_of(upload))) as reports:
+    job = pieces_of(upload), upload.sensitivity, site_svm(upload.site_id)
+    with closing(isolated(f"{JOBS}.uploads:analyse", *job)) as reports:
         for report in reports:
             if runtime.stopping.is_set():
                 upload.change(_held(upload), state=State.QUEUED, lease=None)
@@ -90,6 +93,7 @@ def _advance(upload: Upload, run: Run, report: Report) -> None:
     if result := report.result:
         run.seconds, run.frames, run.outcome = result.seconds, result.frames, result.outcome
         run.unjudged = [asdict(span) for span in result.unjudged]
+        labels.take_over(run)
         upload.change(_held(upload), state=State.DONE, lease=None)
     elif report.scores:
         run.seconds = report.scores[-1].end_s

@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from detector.live.address import Address
 from detector.results import COLUMNS, ROWS
-from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 from smokeweb import storage
 from smokeweb.cameras import vault
 from smokeweb.cameras.kinds import ADVICE, FaultKind, Kind
+from smokeweb.sensitivity import sensitivity_field
 from smokeweb.sites.models import Site
 
 BLOCKS = COLUMNS * ROWS
@@ -49,11 +49,7 @@ class Camera(models.Model):
     username = models.CharField("user name", max_length=200, blank=True)
     certificate = models.TextField("pinned certificate", blank=True)
     interval_s = _optional_number("seconds between snapshots", 0.2, 3600)
-    sensitivity = models.CharField(
-        max_length=10,
-        choices={name: name.title() for name in ALARM_SCORES},
-        default=DEFAULT_SENSITIVITY,
-    )
+    sensitivity = sensitivity_field()
     latitude = _optional_number("latitude", -90, 90)
     longitude = _optional_number("longitude", -180, 180)
     heading = _optional_number("heading", 0, 360, "Degrees from north, at the picture's centre.")
@@ -194,3 +190,14 @@ class Fault(models.Model):
 
     def __str__(self) -> str:
         return f"{self.camera}: {self.get_kind_display()}"
+
+
+class WouldAlarm(models.Model):
+    """An event that the camera's scores raise at a sensitivity, in use or not. Kept for a day."""
+
+    camera = models.ForeignKey(Camera, models.CASCADE, related_name="would_alarms")
+    sensitivity = sensitivity_field()
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.camera} at {self.sensitivity}"

@@ -5,7 +5,7 @@ from pathlib import Path
 from detector import methods
 from detector.batch import usable_cores
 from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
-from detector.training import STAGE_ONE_STEPS
+from detector.training import STEPS
 
 
 def build_parser() -> ArgumentParser:
@@ -40,13 +40,18 @@ def _detect(parser: ArgumentParser) -> None:
         "--interval", type=float, metavar="S", help="read a folder's pictures, S seconds apart"
     )
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="write an annotated clip, VCIs and a CSV for each"
+        "--out", type=Path, metavar="DIR", help="write an annotated clip, VCIs and CSVs for each"
     )
     _analysis(parser)
 
 
 def _evaluate(parser: ArgumentParser) -> None:
-    parser.add_argument("manifest", type=Path, metavar="MANIFEST")
+    parser.add_argument(
+        "manifest", type=Path, metavar="MANIFEST", help="or a folder that holds smoke/ and non/"
+    )
+    parser.add_argument(
+        "--report", type=Path, metavar="DIR", help="write a page with a curve and a gallery"
+    )
     parser.add_argument(
         "--out-of-fold",
         action="store_true",
@@ -79,13 +84,22 @@ def _train(parser: ArgumentParser) -> None:
         "--weights",
         type=Path,
         metavar="DIR",
-        help="has the stage that is not trained; default: shipped",
+        help="has all that is not trained; default: shipped",
     )
     parser.add_argument(
-        "--steps",
-        type=_whole(1),
-        default=STAGE_ONE_STEPS,
-        help="of stage one; default: %(default)s",
+        "--networks",
+        nargs="+",
+        choices=STEPS,
+        default=["dncnn"],
+        help="those of stage one to train; default: dncnn",
+    )
+    parser.add_argument("--steps", type=_whole(1), help="of each network; default: as shipped")
+    parser.add_argument(
+        "--hold-out",
+        nargs="+",
+        default=[],
+        metavar="SCENE",
+        help="scenes that do not train, and serve as reference smoke",
     )
     parser.add_argument("--seed", type=_whole(0, 2**32 - 1), default=0)
     _jobs(parser)

@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from detector.batch import DETECT
 from detector.errors import InputError
+from detector.evaluation.familiar import trained_on
 from detector.evaluation.manifests import Row, read_manifest
-from detector.evaluation.metrics import Evaluation, Rate, evaluate
+from detector.evaluation.metrics import Evaluation, evaluate
 from detector.requests import Request
-from detector.weights import Weights
+from detector.weights import Networks, Weights
 from smokeweb.cli.progress import detect_with_bar, track
+
+STUDY = "detector.evaluation.study:study"
 
 
 def run(arguments: Namespace) -> int:
@@ -30,46 +34,64 @@ def run(arguments: Namespace) -> int:
             )
             for r in scored
         ]
-        evaluation = evaluate(scored, list(detect_with_bar(requests, arguments.jobs)))
+        results = list(
+            detect_with_bar(requests, arguments.jobs, STUDY if arguments.report else DETECT)
+        )
+    evaluation = evaluate(scored, results)
+    familiar = [] if arguments.out_of_fold else trained_on(scored, arguments.weights)
     if arguments.json:
         setup = {n: getattr(arguments, n) for n in ("detector", "sensitivity", "out_of_fold")}
-        print(json.dumps(setup | asdict(evaluation)))
+        print(
+            json.dumps(setup | {"trained_on": [str(r.file) for r in familiar]} | asdict(evaluation))
+        )
     else:
         print(*_describe(evaluation), sep="\n")
-    if not arguments.out_of_fold:
-        print("Clips that trained these weights flatter them: see --out-of-fold.", file=sys.stderr)
+    warning = _warning(familiar, len(scored))
+    if warning:
+        print(warning, file=sys.stderr)
+    if arguments.report:
+        from detector.evaluation.report import write_report
+
+        how = ", out of fold" if arguments.out_of_fold else ""
+        note = f"Detector {arguments.detector}, {arguments.sensitivity} sensitivity{how}. {warning}"
+        print(
+            f"The report is {write_report(arguments.report, scored, results, note)}",
+            file=sys.stderr,
+        )
     return int(any(clip.error for clip in evaluation.clips))
+
+
+def _warning(familiar: list[Row], total: int) -> str:
+    if not familiar:
+        return ""
+    return (
+        f"The weights were trained on {len(familiar)} of these {total} clips, such as "
+        f"{familiar[0].file.name}, which flatters them. See --out-of-fold."
+    )
 
 
 def _fold_weights(rows: list[Row], arguments: Namespace, scratch: Path) -> dict[int | None, Path]:
     from detector.training.stage_two import train_folds
 
-    network = Weights.load(arguments.weights).network
+    networks = Networks.load(arguments.weights)
     folders: dict[int | None, Path] = {}
-    for fold, svm in train_folds(rows, network, arguments.jobs, track).items():
+    for fold, svm in train_folds(rows, networks, arguments.jobs, track).items():
         folders[fold] = scratch / str(fold)
-        Weights(network, svm).save(folders[fold])
+        Weights(networks, svm.to_bytes()).save(folders[fold])
     return folders
 
 
 def _describe(evaluation: Evaluation) -> Iterator[str]:
-    yield f"Smoke clips found     {_rate(evaluation.found)}"
-    yield f"Clear clips alarming  {_rate(evaluation.false_alarms)}"
+    yield f"Smoke clips found     {evaluation.found}"
+    yield f"Clear clips alarming  {evaluation.false_alarms}"
     for kind, rate in evaluation.false_alarms_by_kind.items():
         yield f"  {kind:20}{rate.count} of {rate.of}"
     if evaluation.median_delay_s is not None:
         yield f"Median delay          {evaluation.median_delay_s} s"
+    if evaluation.median_onset_delay_s is not None:
+        yield f"  from a true onset   {evaluation.median_onset_delay_s} s"
     shares = zip(("AR", "RR", "FAR"), asdict(evaluation.frames).values(), strict=True)
     yield "Frames                " + ", ".join(f"{n} {v:.1%}" for n, v in shares if v is not None)
     for clip in evaluation.clips:
-        if clip.error:
-            yield f"failed: {clip.file}: {clip.error}"
-        elif clip.hit != (clip.label == "smoke"):
-            yield f"{'false alarm' if clip.hit else 'missed'}: {clip.file}"
-        elif clip.outcome == "unjudged":
-            yield f"not judged: {clip.file}"
-
-
-def _rate(rate: Rate) -> str:
-    interval = " (95% interval {:.0%} to {:.0%})".format(*rate.interval) if rate.interval else ""
-    return f"{rate.count} of {rate.of}{interval}"
+        if clip.fault:
+            yield f"{clip.fault}: {clip.file}" + (f": {clip.error}" if clip.error else "")

@@ -1,4 +1,3 @@
-import hashlib
 import os
 import sys
 from argparse import Namespace
@@ -8,8 +7,11 @@ from detector.errors import InputError
 from detector.evaluation.manifests import Row, read_manifest
 from detector.training.overlap import without_clip_scenes
 from detector.training.stage_two import train_stage_two
-from detector.weights import Weights
+from detector.training.stills import load_still
+from detector.weights import SVM, Networks, Weights, read
 from smokeweb.cli.progress import track
+
+NEEDS = {"tensorflow": "train", "torch": "teach"}
 
 
 def run(arguments: Namespace) -> int:
@@ -18,30 +20,38 @@ def run(arguments: Namespace) -> int:
     for stage, kind, examples in ("one", "stills", stills), ("two", "clips", clips):
         if arguments.stage in (stage, "both") and len({row.label for row in examples}) < 2:
             raise InputError(f"Stage {stage} needs both smoke and clear {kind}. See --stage.")
-    base = Weights.load(arguments.weights)
-    network, svm = base.network, base.svm
+    if unknown := set(arguments.hold_out) - {row.group for row in clips}:
+        raise InputError(f"No clip shows the scene {min(unknown)}.")
+    networks, files = Networks.load(arguments.weights), {SVM: read(SVM, arguments.weights)}
     if arguments.stage != "two":
-        network = _stage_one(stills, clips, arguments)
+        networks = _stage_one(networks, stills, clips, arguments)
     if arguments.stage != "one":
-        svm = train_stage_two(clips, network, arguments.seed, arguments.jobs, track)
+        files = train_stage_two(
+            clips, networks, arguments.hold_out, arguments.seed, arguments.jobs, track
+        )
     else:
-        print("Stage two was fitted to another network. Retrain it next.", file=sys.stderr)
-    (weights := Weights(network, svm)).save(arguments.out)
+        print("Stage two was fitted to other networks. Retrain it next.", file=sys.stderr)
+    (weights := Weights(networks, files.pop(SVM))).save(arguments.out)
+    for name, content in files.items():
+        (arguments.out / name).write_bytes(content)
     print(f"Model {weights.version} is in {arguments.out}. Use it with --weights {arguments.out}")
     return 0
 
 
-def _stage_one(stills: list[Row], clips: list[Row], arguments: Namespace) -> bytes:
-    if not find_spec("tensorflow"):
-        raise InputError("Stage one needs TensorFlow. In a checkout: pip install '.[train]'")
+def _stage_one(base: Networks, rows: list[Row], clips: list[Row], arguments: Namespace) -> Networks:
+    for module, extra in NEEDS.items():
+        if not find_spec(module) and (extra == "train" or "second-look" in arguments.networks):
+            raise InputError(f"This needs {module}. In a checkout: pip install '.[{extra}]'")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
-    from detector.training.stage_one import train_stage_one
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # TensorFlow leaves it off on older CPUs.
+    from detector.training.stage_one import train_network
 
-    kept = without_clip_scenes(stills, clips, track)
-    print(f"Left out {len(stills) - len(kept)} stills that show a clip's scene.", file=sys.stderr)
-    if not kept:
+    stills = without_clip_scenes(
+        [load_still(r) for r in track(rows, "Reading stills")], clips, track
+    )
+    print(f"Left out {len(rows) - len(stills)} stills that show a clip's scene.", file=sys.stderr)
+    if not stills:
         raise InputError("No still is left to train on.")
-    # Only the very same job may resume from a checkpoint.
-    job = hashlib.sha256(repr((kept, arguments.steps, arguments.seed)).encode()).hexdigest()[:12]
-    checkpoints = arguments.out / f"checkpoints-{job}"
-    return train_stage_one(kept, arguments.steps, arguments.seed, checkpoints, track)
+    course = arguments.steps, arguments.seed, arguments.out, track
+    trained = {n.replace("-", "_"): train_network(n, stills, *course) for n in arguments.networks}
+    return base._replace(**trained)

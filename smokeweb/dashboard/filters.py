@@ -4,9 +4,22 @@ from django import template
 from django.utils import timezone
 
 from detector.wording import REASONS, clock
+from smokeweb.analysis.playback import clip_start_s
+from smokeweb.cameras.evidence import last_day
+from smokeweb.events.models import Event
+from smokeweb.learning.pictured import changes_of
+from smokeweb.learning.versions import standing_of
 
 register = template.Library()
 register.filter("clock", clock)
+register.filter("changes", changes_of)
+register.filter("last_day", last_day)
+register.filter("standing", standing_of)
+
+
+@register.filter
+def start_in_clip(event: Event) -> float:
+    return max(0.0, round(event.start_s - clip_start_s(event), 1))
 
 
 @register.filter

@@ -2,6 +2,7 @@
 
 import base64
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Model, QuerySet
 from django.db.models.signals import post_delete, post_save
@@ -13,7 +14,8 @@ from smokeweb import runtime
 from smokeweb.analysis.messages import Preview, Status
 from smokeweb.cameras.models import Camera
 from smokeweb.dashboard import rows
-from smokeweb.events.models import Event
+from smokeweb.events.models import Event, Recording
+from smokeweb.learning.models import SiteModel
 from smokeweb.signals import announce, changed, previewed
 from smokeweb.sites.models import Membership
 from smokeweb.uploads.models import Upload
@@ -42,6 +44,19 @@ def _push_event(pk: object, site_id: int, **_: Any) -> None:
     event = _push("event", rows.event_rows(), pk, site_id)
     if event and event.camera_id:
         _push_camera(event.camera_id, site_id)
+
+
+@receiver(changed, sender=Recording)
+def _push_marks(pk: UUID, site_id: int, **_: Any) -> None:
+    for upload in Upload.objects.filter(recording=pk):
+        _push_upload(upload.pk, site_id)
+    for event in Event.objects.filter(run__recording=pk).exclude(camera=None):
+        _push_event(event.pk, site_id)
+
+
+@receiver(changed, sender=SiteModel)
+def _push_model(pk: int, site_id: int, **_: Any) -> None:
+    _push("model", rows.model_rows(), pk, site_id)
 
 
 def _push(name: str, queryset: QuerySet[Any], pk: object, site_id: int) -> Any:

@@ -12,7 +12,9 @@ from django.views.decorators.http import require_safe
 from detector.errors import InputError
 from smokeweb.analysis import playback
 from smokeweb.dashboard.player import run_for
+from smokeweb.events.label_api import label_for
 from smokeweb.events.models import Event
+from smokeweb.learning.pictured import picture_of
 from smokeweb.sites.access import row_for
 
 RANGE_BYTES = 4 * 1024**2
@@ -26,6 +28,15 @@ def event_picture(request: HttpRequest, event_id: UUID, field: str) -> HttpRespo
     for _ in range(3):  # A running analysis may replace the file between the two reads.
         picture = getattr(row_for(request, Event, event_id), field)
         with suppress(FileNotFoundError, ValueError), picture.open() as file:
+            return HttpResponse(file.read(), "image/jpeg")
+    raise Http404
+
+
+@cache_control(private=True, max_age=60)
+@require_safe
+def label_picture(request: HttpRequest, label_id: int) -> HttpResponse:
+    if picture := picture_of(label_for(request, label_id)):
+        with suppress(FileNotFoundError), picture.open() as file:
             return HttpResponse(file.read(), "image/jpeg")
     raise Http404
 

@@ -5,7 +5,8 @@ import time
 from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 
 from smokeweb.cameras.models import Camera
-from smokeweb.events.models import Event, Run
+from smokeweb.events.models import Event, Label, Run
+from smokeweb.learning.models import SiteModel
 from smokeweb.uploads.models import Upload
 
 THUMBNAILS_IN_A_ROW = 3
@@ -27,9 +28,13 @@ def upload_rows() -> QuerySet[Upload]:
 
 
 def event_rows() -> QuerySet[Event]:
-    return Event.objects.select_related(
-        "site", "camera", "run__recording__upload", "acknowledged_by"
-    )
+    labels = Prefetch("labels", Label.objects.select_related("created_by"))
+    related = "site", "camera", "run__recording__upload", "acknowledged_by"
+    return Event.objects.select_related(*related).prefetch_related(labels)
+
+
+def model_rows() -> QuerySet[SiteModel]:
+    return SiteModel.objects.select_related("site", "created_by")
 
 
 def camera_rows() -> QuerySet[Camera]:

@@ -8,10 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from detector.sensitivity import DEFAULT_SENSITIVITY
 from detector.spreadsheet import result_csv
 from smokeweb.analysis.playback import SEGMENT_S
 from smokeweb.dashboard import rows
 from smokeweb.events.export import result_of
+from smokeweb.sensitivity import Sensitivity
 from smokeweb.sites.access import row_for, site_for
 from smokeweb.sites.pages import render_site_page
 from smokeweb.uploads.models import Upload
@@ -26,13 +28,16 @@ def upload_list(request: HttpRequest, site_id: int) -> HttpResponse:
     page = Paginator(rows.upload_rows().filter(site=site), PAGE_SIZE).get_page(
         request.GET.get("page")
     )
-    return render_site_page(request, site, "dashboard/uploads.html", {"page": page, "stamp": stamp})
+    choices = {"sensitivities": Sensitivity.choices, "default_sensitivity": DEFAULT_SENSITIVITY}
+    context = {"page": page, "stamp": stamp, **choices}
+    return render_site_page(request, site, "dashboard/uploads.html", context)
 
 
 @require_safe
 def upload_result(request: HttpRequest, upload_id: int) -> HttpResponse:
     stamp, upload = rows.stamp(), row_for(request, rows.upload_rows(), upload_id)
-    events = rows.event_rows().filter(run__recording__upload=upload).order_by("number")
+    run = upload.recording.run if hasattr(upload, "recording") else None
+    events = rows.event_rows().filter(run=run).order_by("number")
     context = {"upload": upload, "events": events, "stamp": stamp, "segment_s": SEGMENT_S}
     return render_site_page(request, upload.site, "dashboard/result.html", context)
 

@@ -1,11 +1,10 @@
-"""What people do with an event."""
+"""What people do with an event, short of labelling it."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
 from detector.results import COLUMNS, ROWS
-from smokeweb.events.models import Event, Label
+from smokeweb.events.models import Event
 from smokeweb.signals import announce
 
 
@@ -15,23 +14,6 @@ def acknowledge(event: Event, user: User) -> None:
     if waiting.update(acknowledged_at=timezone.now(), acknowledged_by=user):
         announce(Event, event.pk, event.site_id)
     event.refresh_from_db()
-
-
-@transaction.atomic
-def label(event: Event, user: User, verdict: str, cause: str) -> None:
-    """A label describes the footage, and so outlives the event. The latest one counts."""
-    Label.objects.create(
-        recording_id=event.run.recording_id,
-        start_s=event.start_s,
-        end_s=event.end_s,
-        box=event.box,
-        verdict=verdict,
-        cause=cause,
-        created_by=user,
-    )
-    Event.objects.filter(pk=event.pk).update(verdict=verdict)
-    announce(Event, event.pk, event.site_id)
-    acknowledge(event, user)
 
 
 def blocks_of(event: Event) -> list[int]:

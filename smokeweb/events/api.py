@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -13,7 +13,7 @@ from smokeweb.cameras.models import Camera, IgnoredArea
 from smokeweb.cameras.schemas import Area
 from smokeweb.events import actions
 from smokeweb.events.export import result_of
-from smokeweb.events.models import Event, Verdict
+from smokeweb.events.models import Event
 from smokeweb.sites.access import row_for, site_for, sites_of, user_of
 from smokeweb.sites.models import Role
 from smokeweb.sites.schemas import Filter, absolute_url
@@ -28,6 +28,7 @@ class EventOut(Schema):
     site: int = Field(validation_alias="site_id")
     upload: int | None = Field(validation_alias="run.recording.upload_id")
     camera: int | None = Field(validation_alias="camera_id")
+    recording: UUID = Field(validation_alias="run.recording_id")
     started_at: datetime
     alarm_at: datetime
     ended_at: datetime
@@ -61,13 +62,6 @@ class EventOut(Schema):
         return _absolute(event.clip_url, context)
 
 
-class NewLabel(Schema):
-    verdict: Verdict
-    cause: (
-        Literal["cloud", "fog", "steam", "dust", "light", "weather", "vehicle", "other"] | None
-    ) = None
-
-
 def _absolute(path: str | None, context: Any) -> str | None:
     return path and absolute_url(context["request"], path)
 
@@ -96,14 +90,6 @@ def get_event(request: HttpRequest, event_id: UUID) -> Event:
 @router.post("/events/{uuid:event_id}/acknowledge", response=EventOut)
 def acknowledge_event(request: HttpRequest, event_id: UUID) -> Event:
     actions.acknowledge(event := row_for(request, Event, event_id, Role.OPERATOR), user_of(request))
-    return event
-
-
-@router.put("/events/{uuid:event_id}/label", response=EventOut)
-def label_event(request: HttpRequest, event_id: UUID, body: NewLabel) -> Event:
-    """It also acknowledges the event."""
-    event = row_for(request, Event, event_id, Role.OPERATOR)
-    actions.label(event, user_of(request), body.verdict, body.cause or "")
     return event
 
 

@@ -28,7 +28,7 @@ class Recording(models.Model):
     pace = models.FloatField(default=1, help_text="Real seconds for each second of the footage.")
 
     def __str__(self) -> str:
-        return str(self.upload or self.camera)
+        return str(self.source)
 
     def moment(self, time_s: float) -> datetime:
         return self.started_at + timedelta(seconds=time_s * self.pace)
@@ -36,6 +36,17 @@ class Recording(models.Model):
     @property
     def folder(self) -> str:
         return f"recordings/{self.pk}"
+
+    @property
+    def source(self) -> Upload | Camera:
+        source = self.upload or self.camera
+        assert source
+        return source
+
+    @property
+    def marks(self) -> models.QuerySet["Label"]:
+        """Labels that no event stands for: missed smoke, and false alarms that are gone."""
+        return self.labels.filter(is_current=True, event=None).select_related("created_by")
 
     @property
     def run(self) -> "Run | None":
@@ -51,6 +62,9 @@ class Run(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     detector = models.CharField(max_length=20)
     model = models.CharField(max_length=64)
+    base_model = models.CharField(
+        max_length=64, blank=True, help_text="The shipped model whose features its traces hold."
+    )
     alarm_score = models.FloatField(help_text="The score at which it raised events.")
     seconds = models.FloatField(default=0, help_text="How far it has come.")
     frames = models.PositiveIntegerField(default=0)
@@ -113,10 +127,23 @@ class Verdict(models.TextChoices):
     FALSE_ALARM = "false_alarm", "False alarm"
 
 
+class Cause(models.TextChoices):
+    CLOUD = "cloud"
+    FOG = "fog"
+    STEAM = "steam"
+    DUST = "dust"
+    LIGHT = "light"
+    WEATHER = "weather"
+    VEHICLE = "vehicle"
+    OTHER = "other"
+
+
 class Label(models.Model):
-    """A person's verdict on a span and box of a recording."""
+    """A person's verdict on a span and box of a recording. It outlives the event, if it had one."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="labels")
+    event = models.ForeignKey("Event", models.SET_NULL, null=True, related_name="labels")
+    is_current = models.BooleanField(default=True, help_text="No later one has replaced it.")
     start_s = models.FloatField()
     end_s = models.FloatField()
     box = models.JSONField()
@@ -125,8 +152,15 @@ class Label(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
 
+    class Meta:
+        ordering = ("-pk",)
+
     def __str__(self) -> str:
         return self.get_verdict_display()
+
+    def overlaps(self, other: "Event") -> bool:
+        is_at_once = self.start_s <= other.end_s and other.start_s <= self.end_s
+        return is_at_once and results.Box(*self.box).mostly_overlaps(results.Box(*other.box))
 
 
 class Event(models.Model):
@@ -163,6 +197,7 @@ class Event(models.Model):
             models.Index(fields=["site", "-started_at"]),
             models.Index(fields=["camera", "-started_at"]),
             models.Index(fields=["-started_at"]),
+            models.Index(fields=["site", "verdict", "-started_at"]),
             models.Index(
                 fields=["camera"], condition=models.Q(acknowledged_at=None), name="unacknowledged"
             ),
@@ -174,6 +209,10 @@ class Event(models.Model):
     @property
     def alarm_at(self) -> datetime:
         return self.run.recording.moment(self.alarm_s)
+
+    @property
+    def label(self) -> Label | None:
+        return next(iter(self.labels.all()), None) if self.verdict else None
 
     @property
     def frame_url(self) -> str | None:
@@ -199,3 +238,8 @@ class Event(models.Model):
 @receiver(post_delete, sender=Recording)
 def _delete_files(instance: Recording, **_: Any) -> None:
     storage.delete_folder_on_commit(instance.folder)
+
+
+@receiver(post_delete, sender=Event)
+def _delete_pictures(instance: Event, **_: Any) -> None:
+    storage.delete_on_commit(instance.frame, instance.vci, instance.trace)

@@ -1,6 +1,7 @@
 import re
 from datetime import datetime
 from typing import Annotated
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -8,6 +9,8 @@ from ninja import Field, Header, Router, Schema
 from ninja.errors import HttpError
 from ninja.pagination import paginate
 
+from detector.sensitivity import DEFAULT_SENSITIVITY
+from smokeweb.sensitivity import Sensitivity
 from smokeweb.sites.access import row_for, site_for, sites_of, user_of
 from smokeweb.sites.models import Role
 from smokeweb.sites.schemas import Filter, Line
@@ -29,6 +32,7 @@ class NewUpload(Schema):
     site: int
     name: Annotated[Line, Field(max_length=255)]
     size: Annotated[int, Field(ge=0, description="In bytes.")]
+    sensitivity: Sensitivity = Sensitivity(DEFAULT_SENSITIVITY)
 
 
 class UploadOut(Schema):
@@ -37,7 +41,9 @@ class UploadOut(Schema):
     name: str
     size: int
     synthetic: bool
+    sensitivity: Sensitivity
     created_at: datetime
+    recording: UUID | None = Field(None, validation_alias="recording.pk")
     state: State
     received: int = Field(description="Bytes so far, and so the offset of the next piece.")
     progress: float = Field(description="Of the analysis, 0..1.")
@@ -55,15 +61,17 @@ def create_upload(request: HttpRequest, body: NewUpload) -> Upload:
         raise HttpError(422, "The file is empty.")
     if body.size > transfer.MAX_BYTES:
         raise HttpError(413, f"The file is past the limit of {transfer.MAX_BYTES >> 30} GB.")
-    return transfer.begin(site, user_of(request), body.name, body.size)
+    return transfer.begin(
+        site, user_of(request), body.name, body.size, sensitivity=body.sensitivity
+    )
 
 
 @router.get("/uploads", response=list[UploadOut])
 @paginate
 def list_uploads(request: HttpRequest, site: Filter = None) -> QuerySet[Upload]:
     if site is not None:
-        return site_for(request, site).uploads.all()
-    return Upload.objects.filter(site__in=sites_of(user_of(request)))
+        return site_for(request, site).uploads.select_related("recording")
+    return Upload.objects.filter(site__in=sites_of(user_of(request))).select_related("recording")
 
 
 @router.get("/uploads/{int:upload_id}", response=UploadOut)
@@ -101,6 +109,16 @@ def cancel_upload(request: HttpRequest, upload_id: int) -> Upload:
 @router.post("/uploads/{int:upload_id}/retry", response=UploadOut)
 def retry_upload(request: HttpRequest, upload_id: int) -> Upload:
     transfer.retry(upload := row_for(request, Upload, upload_id, Role.OPERATOR))
+    return upload
+
+
+@router.post("/uploads/{int:upload_id}/reanalyse", response=UploadOut)
+def reanalyse_upload(
+    request: HttpRequest, upload_id: int, sensitivity: Sensitivity | None = None
+) -> Upload:
+    """With the site's current model. Its labels stay, and pass to the events that they fit."""
+    upload = row_for(request, Upload, upload_id, Role.OPERATOR)
+    transfer.reanalyse(upload, sensitivity or upload.sensitivity)
     return upload
 
 

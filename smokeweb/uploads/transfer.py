@@ -1,4 +1,4 @@
-"""An upload's life outside the analysis: begin, receive, cancel, retry."""
+"""An upload's life outside the analysis: begin, receive, cancel, retry, and again."""
 
 from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
@@ -19,9 +19,9 @@ class Conflict(Exception):
     """The upload is not in a state that allows this."""
 
 
-def begin(site: Site, user: User, name: str, size: int, synthetic: bool = False) -> Upload:
+def begin(site: Site, user: User, name: str, size: int, **more: object) -> Upload:
     storage.require_room(size)
-    upload = site.uploads.create(name=name, size=size, synthetic=synthetic, created_by=user)
+    upload = site.uploads.create(name=name, size=size, created_by=user, **more)
     announce(Upload, upload.pk, site.pk)
     return upload
 
@@ -69,6 +69,13 @@ def retry(upload: Upload) -> None:
     state = State.QUEUED if upload.received == upload.size else State.RECEIVING
     if not upload.change(stopped, state=state, progress=0, error=""):
         raise Conflict("Only a failed or cancelled upload can be retried.")
+    _start_if_queued(upload)
+
+
+def reanalyse(upload: Upload, sensitivity: str) -> None:
+    again = {"state": State.QUEUED, "progress": 0, "sensitivity": sensitivity}
+    if not upload.change(Q(state=State.DONE), **again):
+        raise Conflict("Only an upload whose analysis is done can be analysed again.")
     _start_if_queued(upload)
 
 

@@ -1,6 +1,7 @@
 // The page of one recording. Its summary says which run to play, and how far that has come.
 import "./live.js";
 import "./actions.js";
+import "./missed.js";
 import { Player } from "./player.js";
 
 let player = null;

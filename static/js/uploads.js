@@ -28,7 +28,8 @@ function enqueue(id, file) {
 async function add(chosen) {
   for (const file of [...chosen]) {
     try {
-      enqueue((await begin(Number(drop.dataset.site), file)).id, file);
+      const sensitivity = document.getElementById("sensitivity").value;
+      enqueue((await begin(Number(drop.dataset.site), file, sensitivity)).id, file);
     } catch (error) {
       notify(`${file.name}: ${error.message}`);
     }

@@ -34,8 +34,8 @@ def test_lasting_smoke_is_one_event_with_its_times_and_box():
 
 @pytest.mark.parametrize(
     "grids",
-    [[], [NOTHING] * 50, [smoke(3, 6)] * 2 + [NOTHING] * 20, [smoke(3, 6, size=1)] * 50],
-    ids=["no looks", "clear", "a puff", "one block"],
+    [[], [NOTHING] * 50, [smoke(3, 6)] * 2 + [NOTHING] * 20],
+    ids=["no looks", "clear", "a puff"],
 )
 def test_these_raise_nothing(grids):
     assert events_of(grids) == []
@@ -61,6 +61,11 @@ def test_only_a_long_pause_ends_an_event(pause_s, count):
 def test_snapshots_minutes_apart_keep_one_event_across_a_missed_picture():
     burst = [smoke(3, 6)] * 8
     assert len(events_of(burst + [NOTHING] * 5 + burst, step_s=60)) == 1
+
+
+@pytest.mark.parametrize(("step_s", "count"), [(1, 0), (10, 1), (120, 1)])
+def test_three_snapshots_of_one_block_are_enough_but_three_seconds_are_not(step_s, count):
+    assert len(events_of([NOTHING] * 5 + [smoke(3, 6, size=1)] * 3, step_s)) == count
 
 
 def test_a_drifting_plume_stays_one_event():

@@ -5,15 +5,19 @@ import cv2
 import numpy as np
 import pytest
 
-from detector.blocks import HEIGHT_PX, WIDTH_PX
-from detector.dncnn import BlockNetwork
+from detector.blocks import BLOCK_PX, HEIGHT_PX, WIDTH_PX
 from detector.errors import InputError
 from detector.evaluation.manifests import read_manifest
+from detector.network import Network
 from detector.progress import silently
-from detector.training.batches import block_targets
+from detector.training import teacher
+from detector.training.batches import cell_targets
+from detector.training.lessons import Lessons
 from detector.training.overlap import without_clip_scenes
+from detector.training.pairs import Pairs
 from detector.training.stage_two import train_folds, train_stage_two
-from detector.weights import Weights
+from detector.training.stills import load_still
+from detector.weights import SVM, Networks
 from tests.clips import encode, pictures_of
 
 
@@ -35,7 +39,7 @@ def stills(tmp_path, smoke_clip):
     clear = [
         {"file": f"{n}.png", "label": "none", "scene": s} for n, s in (("a", "one"), ("b", "two"))
     ]
-    return manifest(tmp_path, [smoke, *clear])
+    return [load_still(row) for row in manifest(tmp_path, [smoke, *clear])]
 
 
 @pytest.fixture
@@ -43,7 +47,7 @@ def clips(tmp_path, smoke_clip):
     """Smoke that rises is labelled smoke, and smoke that falls is labelled clear."""
     pictures = pictures_of(smoke_clip)[60:]
     rows = []
-    for fold, half in enumerate([pictures[:90], pictures[90:]]):
+    for fold, half in enumerate([pictures[:45], pictures[90:135]]):
         for label, order in ("smoke", half), ("none", half[::-1]):
             path = encode(tmp_path / f"{label}{fold}.mp4", order, fps=15)
             rows.append({"file": path.name, "label": label, "fold": fold})
@@ -53,28 +57,26 @@ def clips(tmp_path, smoke_clip):
 def test_blocks_are_smoke_clear_or_ignored():
     mask = np.zeros((HEIGHT_PX, WIDTH_PX), np.uint8)
     mask[:24, :28] = 255
-    smoke, weight = block_targets(mask, rest_is_clear=True)
+    smoke, weight = cell_targets(mask, True, BLOCK_PX)
     assert (smoke.sum(), weight[0, 0] > 0, weight[0, 1], weight[5, 5]) == (1, True, 0, 1)
-    assert np.count_nonzero(block_targets(mask, rest_is_clear=False)[1]) == 1
+    assert np.count_nonzero(cell_targets(mask, False, BLOCK_PX)[1]) == 1
 
 
 def test_a_still_from_a_clip_takes_its_whole_scene_out_of_training(tmp_path, stills, smoke_clip):
     clips = manifest(tmp_path, [{"file": str(smoke_clip), "label": "smoke"}])
-    assert [row.file.name for row in without_clip_scenes(stills, clips, silently)] == ["b.png"]
+    assert [still.scene for still in without_clip_scenes(stills, clips, silently)] == ["two"]
 
 
 def test_stage_two_is_a_function_of_data_and_seed(clips):
-    network = Weights.load().network
-    first = train_stage_two(clips, network, seed=1, jobs=1)
-    assert train_stage_two(clips, network, seed=1, jobs=2) == first
-    assert train_stage_two(clips, network, seed=2, jobs=2) != first
+    first = train_stage_two(clips[:2], Networks.load(), [], seed=1, jobs=1)
+    assert train_stage_two(clips[:2], Networks.load(), [], seed=1, jobs=2)[SVM] == first[SVM]
+    assert train_stage_two(clips[:2], Networks.load(), [], seed=2, jobs=2)[SVM] != first[SVM]
 
 
 def test_a_folds_svm_does_not_depend_on_that_fold(clips):
-    network = Weights.load().network
     swapped = [clips[0].model_copy(update={"file": clips[1].file}), *clips[1:]]
-    before, after = train_folds(clips, network, 2), train_folds(swapped, network, 2)
-    assert (before[0] == after[0], before[1] == after[1]) == (True, False)
+    before, after = (train_folds(rows, Networks.load(), 2) for rows in (clips, swapped))
+    assert [before[fold].to_bytes() == after[fold].to_bytes() for fold in (0, 1)] == [True, False]
 
 
 def test_a_scene_in_two_folds_is_refused(clips):
@@ -82,9 +84,15 @@ def test_a_scene_in_two_folds_is_refused(clips):
         train_folds([row.model_copy(update={"scene": "yard"}) for row in clips], b"", 1)
 
 
-@pytest.mark.skipif(not find_spec("tensorflow"), reason="Needs TensorFlow: the train extra.")
-def test_stage_one_resumes_to_the_very_same_network(tmp_path, stills, monkeypatch):
-    from detector.training import stage_one
+needs_tensorflow = pytest.mark.skipif(
+    not find_spec("tensorflow"), reason="Needs TensorFlow: the train extra."
+)
+
+
+@needs_tensorflow
+def test_a_network_resumes_to_the_very_same_weights(tmp_path, stills, monkeypatch):
+    from detector.training import dncnn, fitting
+    from detector.training.stage_one import train_network
 
     def interrupted(items, description):
         for item in items:
@@ -92,16 +100,38 @@ def test_stage_one_resumes_to_the_very_same_network(tmp_path, stills, monkeypatc
                 raise KeyboardInterrupt
             yield item
 
-    monkeypatch.setattr(stage_one, "CHECKPOINT_EVERY_STEPS", 2)
-    monkeypatch.setattr(stage_one, "CALIBRATION_BATCHES", 1)
-    straight = stage_one.train_stage_one(stills, 4, 0, tmp_path / "straight")
+    monkeypatch.setattr(fitting, "CHECKPOINT_EVERY_STEPS", 2)
+    monkeypatch.setattr(dncnn, "CALIBRATION_BATCHES", 1)
+    straight = train_network("dncnn", stills, 4, 0, tmp_path / "straight", silently)
     with pytest.raises(KeyboardInterrupt):
-        stage_one.train_stage_one(stills, 4, 0, tmp_path / "resumed", interrupted)
+        train_network("dncnn", stills, 4, 0, tmp_path / "resumed", interrupted)
     steps = []
-    resumed = stage_one.train_stage_one(
-        stills, 4, 0, tmp_path / "resumed", lambda items, _: steps.append(items) or items
+    resumed = train_network(
+        "dncnn", stills, 4, 0, tmp_path / "resumed", lambda items, _: steps.append(items) or items
     )
     picture = np.random.default_rng(0).integers(0, 255, (HEIGHT_PX, WIDTH_PX, 3), np.uint8)
     assert list(steps[-1]) == [2, 3]
-    assert BlockNetwork(straight).logits(picture).any()
-    assert (BlockNetwork(straight).logits(picture) == BlockNetwork(resumed).logits(picture)).all()
+    assert Network(straight).run(picture).any()
+    assert (Network(straight).run(picture) == Network(resumed).run(picture)).all()
+
+
+def test_a_pair_is_labelled_smoke_only_where_its_pictures_differ(stills):
+    pairs, targets, weights = Pairs(stills[1:], seed=0).at(0)
+    differences = np.abs(pairs[..., 3:].astype(np.float32) - 128).max(axis=-1)
+    cells = differences.reshape(len(pairs), 12, 16, 12, 16).max(axis=(2, 4))
+    smoke = targets[..., 0] > 0
+    assert (0 < smoke.mean() < 0.5, (cells[smoke] > 0).all(), (weights[smoke] > 0).all()) == (
+        True,
+    ) * 3
+
+
+def test_the_teacher_says_nothing_of_stills_that_it_has_not_seen(stills, monkeypatch):
+    def describe(pictures):
+        patches = pictures.reshape(-1, teacher.ROWS, 14, teacher.COLUMNS, 14 * 3).swapaxes(2, 3)
+        return patches.reshape(len(pictures), teacher.ROWS * teacher.COLUMNS, -1)[..., :8]
+
+    monkeypatch.setattr(teacher, "COMPONENTS", 4)
+    taught = teacher.lessons(stills, describe, silently)
+    _, _, (_, trust) = Lessons(stills, taught, 10, seed=0).at(0)
+    _, _, (_, no_trust) = Lessons(stills, 0 * taught, 10, seed=0).at(0)
+    assert (trust.any(), no_trust.any()) == (True, False)

@@ -60,10 +60,14 @@ def test_out_keeps_inputs_of_one_name_apart(smokeweb, tmp_path, smoke_clip, clea
     assert written == {
         "annotated.mp4",
         "events.csv",
+        "scores.csv",
         "vci.jpg",
         "event-1-frame.jpg",
         "event-1-vci.jpg",
     }
+    with (tmp_path / "out/=yard/scores.csv").open(encoding="utf-8-sig") as file:
+        first, *_, last = csv.DictReader(file)
+    assert all(float(first[n]) < 0.5 < float(last[n]) for n in ("stage_one", "stage_two"))
     assert read_frames(tmp_path / "out/=yard/annotated.mp4")[-1].time_s == pytest.approx(
         16, abs=0.1
     )
@@ -95,12 +99,39 @@ def test_evaluate_scores_a_manifest(smokeweb, tmp_path, smoke_clip, clear_clip):
     assert f"false alarm: {smoke_clip}" in smokeweb("evaluate", "m.jsonl").stdout
 
 
+def test_a_report_on_plain_folders_shows_its_false_alarm(
+    smokeweb, tmp_path, smoke_clip, clear_clip
+):
+    for name, clip in (
+        ("smoke/a.mp4", smoke_clip),
+        ("non/<b>.mp4", smoke_clip),
+        ("non/c.mp4", clear_clip),
+    ):
+        (tmp_path / "set" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(clip, tmp_path / "set" / name)
+    assert "1 of 2" in smokeweb("evaluate", "set", "--report", "report").stdout
+    page = (tmp_path / "report/index.html").read_text()
+    assert ("False alarm: &lt;b&gt;.mp4" in page, page.count("<img"), "<circle" in page) == (
+        True,
+        1,
+        True,
+    )
+    assert [path.name for path in (tmp_path / "report").glob("*.jpg")] == ["clip-1.jpg"]
+
+
+def test_evaluate_knows_a_training_clip_under_another_name(smokeweb, tmp_path, corpus, smoke_clip):
+    (tmp_path / "smoke").mkdir()
+    shutil.copy(corpus / "clips/oil-tank-fire-c.mp4", tmp_path / "smoke/renamed.mp4")
+    shutil.copy(smoke_clip, tmp_path / "smoke")
+    assert "trained on 1 of these 2 clips, such as renamed.mp4" in smokeweb("evaluate", ".").stderr
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["evaluate", "gone.jsonl"], "gone.jsonl: No such file"),
         (["detect", "a.mp4", "--interval", "0"], "must be above 0"),
-        (["detect", "a.mp4", "--weights", "nowhere"], "dncnn.tflite: No such file"),
+        (["detect", "a.mp4", "--weights", "nowhere"], "svm.npz: No such file"),
         (["token", "nobody"], "no active user 'nobody'"),
     ],
 )

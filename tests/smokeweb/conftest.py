@@ -117,7 +117,9 @@ def alarm():
         found = detector.Event(0, 2, 5, 0.95, detector.Box(*box), 3)
         evidence, run_id = Evidence(1, found, b"frame", b"vci", None), uuid.uuid4()
         started_at = (at or timezone.now()).timestamp()
-        record_alarm(camera, Alarm(run_id, Setup("tuned", "m", 0.9), started_at, 1, evidence, True))
+        record_alarm(
+            camera, Alarm(run_id, Setup("tuned", "m", "m", 0.9), started_at, 1, evidence, True)
+        )
         if clip:
             record_clip(SavedClip(run_id, clip.read_bytes(), Scores(0, 6)))
         return Event.objects.get(run=run_id)

@@ -8,6 +8,7 @@ from django.contrib.auth.models import Permission
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from smokeweb.events import labels
 from smokeweb.events.models import Event
 from smokeweb.sites.models import Token
 
@@ -30,6 +31,7 @@ def urls(request, site, analysed, smoke_clip, camera, alarm):
     """Each URL with this site's ids in it, and whether it has any."""
     upload = analysed(smoke_clip)
     event = Event.objects.get() if "upload" in request.param else alarm(camera, clip=smoke_clip)
+    labels.give(event, upload.created_by, "smoke", "")
     values = {"number": 0, "window": 0, "key": "x"} | {
         "site_id": site.pk,
         "member_id": site.memberships.first().pk,
@@ -38,6 +40,9 @@ def urls(request, site, analysed, smoke_clip, camera, alarm):
         "upload_id": upload.pk,
         "event_id": event.pk,
         "run_id": event.run_id,
+        "recording_id": event.run.recording_id,
+        "label_id": event.labels.get().pk,
+        "model_id": site.site_models.create(state="rejected").pk,
     }
 
     def fill(route):
@@ -48,7 +53,8 @@ def urls(request, site, analysed, smoke_clip, camera, alarm):
 
 
 def send(client, method, url, **more):
-    body = {"name": "n", "size": 1, "kind": "demo", "verdict": "smoke", "blocks": []} | more
+    body = {"name": "n", "size": 1, "kind": "demo", "verdict": "smoke", "blocks": []}
+    body |= {"events": [], "start_s": 0, "end_s": 1, "box": [0, 0, 1, 1]} | more
     headers = {"Content-Range": "x"}
     return client.generic(method, url, json.dumps(body), "application/json", headers=headers)
 

@@ -10,10 +10,7 @@ from smokeweb.cameras.models import Camera, IgnoredArea
 from smokeweb.dashboard.previews import PreviewQueue
 from smokeweb.events.models import Label
 from tests.rtsp import CAMERA_PASSWORD
-
-
-def call(client, method, path, **body):
-    return getattr(client, method)(f"/api/v1{path}", body, "application/json")
+from tests.smokeweb.calls import call
 
 
 def state(client, camera):

@@ -89,7 +89,9 @@ class AlarmKeeper:
             end_s=case.on_clip(found.end_s),
             peak_s=case.on_clip(found.peak_s),
         )
-        setup = Setup(method.name, method.version, self._watcher.tracker.alarm_score)
+        setup = Setup(
+            method.name, method.version, method.base_version, self._watcher.tracker.alarm_score
+        )
         evidence = replace(evidence, number=1, event=on_clip)
         return Alarm(case.run_id, setup, case.started_at, case.pace, evidence, is_open=True)
 

@@ -12,12 +12,13 @@ from detector.live.faults import FeedError, LoginRefused
 from detector.live.feed import Feed
 from detector.live.feeds import open_feed
 from detector.live.monitor import Monitor
+from detector.live.rehearsal import Rehearsal
 from detector.methods.registry import load_method
 from detector.sampling import Sampler
 from smokeweb.analysis.child.alarms import AlarmKeeper
 from smokeweb.analysis.child.previews import preview
 from smokeweb.analysis.child.vitals import Vitals
-from smokeweb.analysis.messages import Orders, Preview, UsualView
+from smokeweb.analysis.messages import Orders, Preview, UsualView, WouldAlarm
 
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 8
 FIRST_LOGIN_RETRY_S, LOGIN_RETRY_S = 60, 600
@@ -29,7 +30,7 @@ BLIND_EVENT_S, BLIND_EVENT_SNAPSHOTS = 60, 12
 
 
 def watch(address: Address, usual_png: bytes | None, inbox: Connection) -> Iterator[object]:
-    """Yields Status every second, and Alarm, SavedClip, Preview and UsualView as they arise."""
+    """Yields Status every second, and the other messages as they arise."""
     return _Watch(address, usual_png, inbox).run()
 
 
@@ -39,6 +40,7 @@ class _Watch:
         self._address, self._inbox = address, inbox
         self._monitor = Monitor(load_method(), usual, is_stream=address.kind != "snapshot")
         self._alarms = AlarmKeeper(self._monitor.watcher)
+        self._rehearsal = Rehearsal()
         self._vitals = Vitals(address.interval_s)
         self._seconds, self._view_turns = Sampler(1), Sampler(1 / KEEP_VIEW_EVERY_S)
         self._preview: Preview | None = None
@@ -70,7 +72,9 @@ class _Watch:
                 if frame:
                     self._ahead_s = frame.time_s - time.monotonic()
                     self._vitals.saw(frame, look := self._monitor.see(frame))
-                    yield from self._alarms.add(look, feed) if look else ()
+                    if look:
+                        yield from self._alarms.add(look, feed)
+                        yield from map(WouldAlarm, self._rehearsal.alarms_at(look))
                 yield from self._each_second()
         except FeedError:
             yield from self._alarms.news(disconnecting=True)
@@ -102,6 +106,7 @@ class _Watch:
         if orders.areas_drawn_at != self._orders.areas_drawn_at:
             self._monitor.health.usual = None
         self._orders = orders
+        self._monitor.watcher.method.use_svm(orders.svm)
         self._monitor.configure(orders.sensitivity, orders.ignored_blocks)
 
     def _now_s(self) -> float:

@@ -7,8 +7,8 @@ from pathlib import Path
 from detector.analysis import Analysis
 from detector.evidence import EvidenceKeeper
 from detector.methods.registry import load_method
-from detector.results import Result
-from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
+from detector.results import Result, SiteSvm
+from detector.sensitivity import ALARM_SCORES
 from detector.sources.video import Video
 from detector.synthetic.sample import write_sample
 from smokeweb.analysis.child.pieces import open_pieces
@@ -19,12 +19,13 @@ REPORT_EVERY_S = 0.4
 NICENESS = 10
 
 
-def analyse(pieces: Sequence[Piece]) -> Iterator[Report]:
+def analyse(pieces: Sequence[Piece], sensitivity: str, svm: SiteSvm | None) -> Iterator[Report]:
     """Reports at once on a new event, and otherwise at intervals. The last holds the result."""
     os.nice(NICENESS)
     method = load_method()
-    analysis = Analysis(Video(open_pieces(pieces)), method)
-    setup = Setup(method.name, method.version, ALARM_SCORES[DEFAULT_SENSITIVITY])
+    method.use_svm(svm)
+    analysis = Analysis(Video(open_pieces(pieces)), method, sensitivity)
+    setup = Setup(method.name, method.version, method.base_version, ALARM_SCORES[sensitivity])
     scores, evidence = ScoreKeeper(), EvidenceKeeper()
 
     def report(result: Result | None = None) -> Report:

@@ -1,0 +1,115 @@
+"""What each part gives. Every variant gets the alarm level that suits it best, after the fact."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.accuracy.corpus import HOG_VALUES, OWN_COLUMNS, Corpus
+from benchmarks.table import Text
+from detector import features
+from detector.blocks import COLUMNS, ROWS, Grid
+from detector.evaluation.manifests import Row
+from detector.evaluation.metrics import score_clip
+from detector.events import PERSISTENCE, EventTracker
+from detector.results import Event, Result
+from detector.traces import Trace
+from detector.training.examples import EMPHASIS
+
+LEVELS = 1 / (1 + np.exp(-np.arange(-1, 7, 0.1)))
+PERSISTENCES = 3, 5, 8
+HOG_EMPHASIS = 0.55
+"""So that its values together count as much as the VCI's features."""
+MOST_FALSE_ALARMS = 1, 5
+
+Scores = list[tuple[float, Grid]]
+
+
+class Point(NamedTuple):
+    found: int
+    false_alarms: int
+
+
+def measure(corpus: Corpus) -> Iterator[Text]:
+    curves = dict(_curves(corpus))
+    recall = _most_found(curves["Everything"], MOST_FALSE_ALARMS[0])
+    for name, curve in curves.items():
+        found = [f"{_most_found(curve, most)} found at {most} false" for most in MOST_FALSE_ALARMS]
+        fewest = min((p.false_alarms for p in curve if p.found >= recall), default="never")
+        yield Text(f"Ablation: {name}", f"{', '.join(found)}; false at {recall} found: {fewest}")
+
+
+def _curves(corpus: Corpus) -> Iterator[tuple[str, list[Point]]]:
+    def first_stage(names: Sequence[str], persistences: Sequence[int]) -> list[Point]:
+        scores = {row.file: _logits_alone(corpus.trace(row), names) for row in corpus.scored}
+        return [p for n in persistences for p in _curve(corpus, lambda row: scores[row.file], n)]
+
+    emphasis = np.pad(EMPHASIS, (0, HOG_VALUES), constant_values=HOG_EMPHASIS)
+
+    def svm(columns: list[int], is_staged: bool = True) -> list[Point]:
+        examples = corpus.examples(columns, is_staged)
+        svms = {fold: examples.without(fold).fit(emphasis[columns]) for fold in corpus.svms}
+        return _curve(
+            corpus, lambda row: corpus.trace(row, columns).scores(svms[row.fold]), PERSISTENCE
+        )
+
+    def without(*groups: dict[str, str]) -> list[int]:
+        return [n for n, name in enumerate(features.FEATURES) if all(name not in g for g in groups)]
+
+    second_look = features.SECOND_LOOK, features.SUBJECT
+    hog = [len(OWN_COLUMNS) + n for n in range(HOG_VALUES)]
+    yield "DNCNN alone", first_stage(["logit"], [1])
+    yield (
+        "DNCNN with persistence",
+        first_stage(["logit"], PERSISTENCES) + first_stage(["logit_around"], PERSISTENCES),
+    )
+    yield "DNCNN and onset network with persistence", first_stage(["logit", "onset"], PERSISTENCES)
+    yield "Second look with persistence", first_stage(["second"], PERSISTENCES)
+    yield "SVM on the DNCNN and HOG", svm(without(features.ONSET, features.VCI, *second_look) + hog)
+    yield "SVM on the DNCNN and the VCI's features", svm(without(features.ONSET, *second_look))
+    yield "Everything", svm(OWN_COLUMNS)
+    yield "Everything and HOG", svm(OWN_COLUMNS + hog)
+    yield "Without the second look", svm(without(*second_look))
+    yield "Without the second look's subject", svm(without(features.SUBJECT))
+    yield "Without the onset network", svm(without(features.ONSET))
+    yield "Without the VCI's features", svm(without(features.VCI))
+    yield "Without simulated smoke for the SVM", svm(OWN_COLUMNS, is_staged=False)
+
+
+def _logits_alone(trace: Trace, names: Sequence[str]) -> Scores:
+    """The highest of the named logits, as a score."""
+    columns, scores = [list(features.FEATURES).index(name) for name in names], []
+    for suspects in trace.verdicts:
+        grid = np.zeros((ROWS, COLUMNS), np.float32)
+        logits = suspects.features[:, columns].astype(np.float32).max(axis=1)
+        grid[suspects.blocks] = 1 / (1 + np.exp(-logits))
+        scores.append((suspects.time_s, grid))
+    return scores
+
+
+def _curve(corpus: Corpus, scores_of: Callable[[Row], Scores], persistence: int) -> list[Point]:
+    hits = {"smoke": np.zeros(len(LEVELS), int), "none": np.zeros(len(LEVELS), int)}
+    for row in corpus.scored:
+        tracker, persistent = EventTracker(2, persistence), []
+        for time_s, grid in scores_of(row):
+            tracker.update(time_s, grid)
+            persistent.append((time_s, tracker.scores))
+        hits[row.label] += _highest_level_with_a_hit(row, persistent) >= LEVELS
+    return list(map(Point, hits["smoke"].tolist(), hits["none"].tolist()))
+
+
+def _highest_level_with_a_hit(row: Row, persistent: Scores) -> float:
+    peak = max((float(grid.max()) for _, grid in persistent), default=0)
+    if row.label == "none":
+        return peak
+    for level in LEVELS[peak >= LEVELS][::-1]:
+        tracker, events = EventTracker(level), dict[int, Event]()
+        for time_s, grid in persistent:
+            events |= {seen.number: seen.event for seen in tracker.follow(time_s, grid)}
+        if score_clip(row, Result("", "", "", events=list(events.values()))).hit:
+            return float(level)
+    return 0
+
+
+def _most_found(curve: Sequence[Point], most_false_alarms: int) -> int:
+    return max((p.found for p in curve if p.false_alarms <= most_false_alarms), default=0)

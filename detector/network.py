@@ -1,0 +1,41 @@
+"""Runs a trained network in LiteRT."""
+
+import threading
+from functools import lru_cache
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from detector.blocks import COLUMNS, ROWS, Grid, Image
+
+KEPT_A_THREAD = 6
+
+
+class Network:
+    """Not safe to share between threads."""
+
+    def __init__(self, model: bytes) -> None:
+        self._interpreter = Interpreter(model_content=model, num_threads=1)
+        self._interpreter.allocate_tensors()
+        [given] = self._interpreter.get_input_details()
+        [taken] = self._interpreter.get_output_details()
+        self._input, self._output = self._interpreter.tensor(given["index"]), taken["index"]
+        self._is_int8 = given["dtype"] == np.int8
+
+    def run(self, pixels: Image) -> Grid:
+        """From uint8 pixels in the network's own size to (ROWS, COLUMNS, outputs)."""
+        if self._is_int8:
+            np.bitwise_xor(pixels, 128, out=self._input()[0].view(np.uint8))
+        else:
+            self._input()[0] = pixels
+        self._interpreter.invoke()
+        return np.reshape(self._interpreter.get_tensor(self._output), (ROWS, COLUMNS, -1))
+
+
+class _Loaded(threading.local):
+    def __init__(self) -> None:
+        self.network = lru_cache(KEPT_A_THREAD)(Network)
+
+
+loaded = _Loaded()
+"""`loaded.network(model)` unpacks it once for each thread. Forked children share those weights."""

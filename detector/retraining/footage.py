@@ -1,0 +1,92 @@
+"""Makes a label's traces from its footage: as it is, and with smoke drawn in at its place."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from numpy.random import Generator
+
+from detector.blocks import (
+    HEIGHT_PX,
+    WIDTH_PX,
+    Grid,
+    Image,
+    block_means,
+    blocks_in,
+    with_neighbours,
+)
+from detector.evidence import TRACE_VERDICTS
+from detector.methods.proposer import Proposer
+from detector.results import Box
+from detector.retraining.cases import Drills
+from detector.sampling import looks_in
+from detector.sources.frames import Frame
+from detector.synthetic.footage import Staged
+from detector.synthetic.plume import Plume
+from detector.synthetic.smoke import NOISE_SEEDS
+from detector.traces import Suspects, Trace
+
+DRILL_LOOKS = 24
+DRILL_BILLOWS = 5
+"""How far its smoke travels during a drill."""
+SHORTEST_PLUME, LONGEST_PLUME = 0.4, 0.9
+BRIGHT_LEVEL = 140
+
+
+def blocks_of(box: Box) -> Grid:
+    """The blocks that a label speaks for: those in its box, or at its middle, and their rim."""
+    blocks = blocks_in(box)
+    row, column = (np.array([box.y0 + box.y1, box.x0 + box.x1]) / 2.001 * blocks.shape).astype(int)
+    blocks[row, column] = True
+    return with_neighbours(blocks)
+
+
+def trace_of(frames: Iterable[Frame], start_s: float, proposer: Proposer) -> Trace:
+    """Frames before `start_s` only give the detector its history."""
+    proposer.restart()
+    proposals = (
+        proposer.look(frame, frame.picture(WIDTH_PX, HEIGHT_PX)) for frame in looks_in(frames)
+    )
+    verdicts = (p.suspects for p in proposals if p and p.suspects.time_s >= start_s)
+    return Trace(list(islice(verdicts, TRACE_VERDICTS)))
+
+
+def drills_of(frames: Iterable[Frame], box: Box, proposer: Proposer, seed: int) -> Drills | None:
+    """None if the footage is too short to judge."""
+    looks, rng = list(islice(looks_in(frames), DRILL_LOOKS)), np.random.default_rng(seed)
+    if len(looks) < 2:
+        return None
+    taught, tested = (Trace(list(_drill(looks, box, proposer, rng))) for _ in range(2))
+    return Drills(taught, tested) if taught.verdicts else None
+
+
+def _drill(looks: list[Frame], box: Box, proposer: Proposer, rng: Generator) -> Iterator[Suspects]:
+    seconds = looks[-1].time_s - looks[0].time_s
+    plume = _plume_at(box, looks[0].picture(WIDTH_PX, HEIGHT_PX), rng)
+    plume = replace(
+        plume, billows_per_s=DRILL_BILLOWS / seconds, onset_s=looks[0].time_s - 20 * seconds
+    )
+    proposer.restart()
+    for frame in looks:
+        staged = Staged(frame, plume)
+        if proposal := proposer.look(staged.frame, staged.picture):
+            yield proposal.suspects.within(staged.smoky_blocks)
+
+
+def _plume_at(box: Box, picture: Image, rng: Generator) -> Plume:
+    """Rises through the box, in a shade that stands out there."""
+    is_bright = block_means(picture)[blocks_of(box)].mean() > BRIGHT_LEVEL
+    level = rng.uniform(40, 90) if is_bright else rng.uniform(180, 230)
+    length = float(np.clip(1.5 * (box.y1 - box.y0), SHORTEST_PLUME, LONGEST_PLUME))
+    return Plume(
+        x=(box.x0 + box.x1) / 2,
+        y=min(1.05, (box.y0 + box.y1 + length) / 2),
+        length=length,
+        source_width=length * rng.uniform(0.02, 0.05),
+        spread=rng.uniform(0.2, 0.35),
+        lean=rng.normal(0, 0.25),
+        thickness=rng.uniform(2, 4),
+        colour=(level, level, level),
+        seed=int(rng.integers(NOISE_SEEDS)),
+    )

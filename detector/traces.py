@@ -1,0 +1,83 @@
+"""What stage two saw, verdict by verdict. It replays through any SVM without the video."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from detector.blocks import COLUMNS, ROWS, Grid
+from detector.events import EventTracker, events_of
+from detector.features import FEATURES
+from detector.results import Event
+from detector.svm import Floats, Svm
+
+SCORE_SLOPE = 2
+
+
+class Suspects(NamedTuple):
+    """The blocks of one look that reached stage two."""
+
+    time_s: float
+    blocks: Grid
+    features: Floats
+    """(suspect blocks, features), the blocks in reading order."""
+
+    def scores(self, svm: Svm) -> Grid:
+        """0..1 for each block, and zero for those that were not suspect."""
+        scores = np.zeros((ROWS, COLUMNS), np.float32)
+        if len(self.features):
+            scores[self.blocks] = 1 / (1 + np.exp(-SCORE_SLOPE * svm.decide(self.features)))
+        return scores
+
+    def within(self, blocks: Grid) -> "Suspects":
+        return Suspects(self.time_s, self.blocks & blocks, self.features[blocks[self.blocks]])
+
+
+@dataclass(frozen=True)
+class Trace:
+    verdicts: Sequence[Suspects]
+
+    @property
+    def features(self) -> Floats:
+        """Of all its blocks."""
+        nothing = np.empty((0, len(FEATURES)), np.float16)
+        return np.concatenate([suspects.features for suspects in self.verdicts] or [nothing])
+
+    def within(self, blocks: Grid) -> "Trace":
+        return Trace([suspects.within(blocks) for suspects in self.verdicts])
+
+    def alarms(self, svm: Svm, alarm_score: float) -> bool:
+        return next(self.sightings(svm, alarm_score), None) is not None
+
+    def scores(self, svm: Svm) -> list[tuple[float, Grid]]:
+        return [(suspects.time_s, suspects.scores(svm)) for suspects in self.verdicts]
+
+    def events(self, svm: Svm, alarm_score: float) -> list[Event]:
+        return events_of(self.scores(svm), EventTracker(alarm_score))
+
+    def sightings(self, svm: Svm, alarm_score: float) -> Iterator[int]:
+        """The index of each verdict in which the event logic sees smoke."""
+        tracker = EventTracker(alarm_score)
+        for index, suspects in enumerate(self.verdicts):
+            if tracker.update(suspects.time_s, suspects.scores(svm)):
+                yield index
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        np.savez(
+            buffer,
+            names=list(FEATURES),
+            times_s=[suspects.time_s for suspects in self.verdicts],
+            blocks=np.stack([suspects.blocks for suspects in self.verdicts]),
+            features=self.features.astype(np.float16),
+        )
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Trace":
+        arrays = np.load(io.BytesIO(data), allow_pickle=False)
+        blocks = arrays["blocks"]
+        features = np.split(arrays["features"], np.cumsum(blocks.sum(axis=(1, 2)))[:-1])
+        return cls(list(map(Suspects, arrays["times_s"].tolist(), blocks, features)))

@@ -1,0 +1,73 @@
+"""Labelled blocks, and the SVM that fits them."""
+
+import io
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detector.errors import InputError
+from detector.features import FEATURES, ONSET, SECOND_LOOK, SUBJECT
+from detector.svm import Floats, Svm, standardised
+
+PENALTY = 1
+GAMMA = 0.3
+"""For squared distances that are averaged over the features."""
+EMPHASIS = np.array(
+    [
+        1.5 if n in SECOND_LOOK else 1.2 if n in ONSET else 0.4 if n in SUBJECT else 1
+        for n in FEATURES
+    ],
+    np.float32,
+)
+"""The subject counts little, or a few dozen scenes would be learnt by heart."""
+
+
+class Examples(NamedTuple):
+    features: Floats
+    is_smoke: NDArray[np.bool_]
+    weights: Floats
+    folds: NDArray[np.int64]
+    """-1 where there is none."""
+
+    @classmethod
+    def of(
+        cls, features: Floats, is_smoke: bool, weight: float = 1, fold: int | None = None
+    ) -> "Examples":
+        count = len(features)
+        folds = np.full(count, -1 if fold is None else fold)
+        return cls(features, np.full(count, is_smoke), np.full(count, weight, np.float32), folds)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def without(self, fold: int | None) -> "Examples":
+        return Examples(*(column[self.folds != fold] for column in self))
+
+    def fit(self, emphasis: Floats = EMPHASIS, scaled_like: Svm | None = None) -> Svm:
+        from sklearn.svm import SVC
+
+        if self.is_smoke.all() or not self.is_smoke.any():
+            raise InputError(
+                "Stage two needs suspect blocks from both smoke clips and clear clips."
+            )
+        features = self.features.astype(np.float32)
+        mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-6
+        if scaled_like:
+            mean, spread = scaled_like.mean, scaled_like.spread
+        gamma = np.array(GAMMA / np.square(emphasis).sum(), np.float32)
+        fitted = SVC(C=PENALTY, gamma=float(gamma))
+        fitted.fit(standardised(features, mean, spread) * emphasis, self.is_smoke, self.weights)
+        learnt = gamma, fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_
+        return Svm(mean, spread, *(array.astype(np.float32) for array in learnt), emphasis)
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        np.savez(buffer, **self._replace(features=self.features.astype(np.float16))._asdict())
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Examples":
+        return cls(**np.load(io.BytesIO(data), allow_pickle=False))

@@ -1,0 +1,36 @@
+import os
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from detector.errors import InputError
+from detector.results import SiteSvm
+from detector.retraining.cases import Case, Drills, Labels
+from detector.retraining.footage import blocks_of
+from detector.retraining.outcome import Outcome, Step
+from detector.retraining.retrain import Base, retrain
+from detector.traces import Trace
+from smokeweb.analysis.child.uploads import NICENESS
+from smokeweb.analysis.messages import StoredCase
+
+
+def run(
+    stored: Sequence[StoredCase], active: SiteSvm | None, alarm_scores: Sequence[float]
+) -> Iterator[Step | Outcome]:
+    os.nice(NICENESS)
+    cases = [Case(c.key, c.is_smoke, c.place, c.alarm_score, partial(_boxed, c)) for c in stored]
+    drills = {case.place: Drills(*map(_read, case.drills)) for case in stored if case.drills}
+    return retrain(
+        Labels(cases, drills), active.content if active else None, alarm_scores, Base.shipped()
+    )
+
+
+def _boxed(case: StoredCase) -> Trace:
+    return _read(case.trace).within(blocks_of(case.box))
+
+
+def _read(path: str) -> Trace:
+    try:
+        return Trace.from_bytes(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError("A labelled event changed or was deleted meanwhile. Try again.") from error

@@ -1,0 +1,1 @@
+"""Each site's own models, and what they are trained from."""

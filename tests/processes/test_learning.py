@@ -1,0 +1,27 @@
+import signal
+
+from tests.server import wait_for
+
+
+def test_a_killed_retraining_resumes_and_a_running_camera_takes_its_model(
+    own_server, false_alarm_clip
+):
+    server = own_server
+    server.add_owner()
+    site = server.start().add_site()
+    server.ended(upload := server.upload(site, false_alarm_clip))
+    [event] = server.events(f"upload={upload}")
+    server.call("PUT", f"/events/{event['id']}/label", verdict="false_alarm")
+    path = f"/models/{server.call('POST', f'/sites/{site}/models')['id']}"
+    wait_for(lambda: server.call("GET", path)["progress"] > 0, every_s=0.01)
+    server.stop(signal.SIGKILL)
+    server.start()
+    assert server.call("GET", path)["state"] == "training"
+    wait_for(lambda: server.call("GET", path)["state"] == "active")
+
+    server.call("POST", f"/sites/{site}/models/shipped/activate")
+    camera = server.call("POST", "/cameras", site=site, name="Demo", kind="demo")["id"]
+    server.becomes(camera, "watching")
+    version = server.call("POST", f"{path}/activate")["version"]
+    [alarm] = wait_for(lambda: server.events(f"camera={camera}"))
+    assert (alarm["model"], server.faults(camera)) == (version, [])
