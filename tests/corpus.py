@@ -2,8 +2,8 @@ import os
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[1]
-FALSE_ALARMS = ("fog-mountain-conifers.mp4",)
-"""Clear clips that did not train the shipped SVM, and that it alarms on."""
+FALSE_ALARMS = "fog-mountain-conifers.mp4", "cloud-sky-altocumulus.mp4", "cloud-sky-moon-veil.mp4"
+"""Clear clips that the shipped model alarms on at high sensitivity."""
 
 
 def find_corpus() -> Path | None:

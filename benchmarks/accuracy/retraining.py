@@ -4,7 +4,7 @@ The clear clips of a fold are one site, which starts from the SVM that saw nothi
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, islice
 
@@ -19,8 +19,8 @@ from detector.evaluation.manifests import Row
 from detector.evidence import LEAD_IN_VERDICTS, TRACE_VERDICTS
 from detector.methods.proposer import Proposer
 from detector.results import Box, Event
-from detector.retraining.cases import Case, Labels
-from detector.retraining.footage import BRIGHT_LEVEL, blocks_of, drills_of
+from detector.retraining.cases import Case, Labels, blocks_of
+from detector.retraining.footage import BRIGHT_LEVEL, drills_of
 from detector.retraining.outcome import Outcome
 from detector.retraining.retrain import Base, retrain
 from detector.sampling import looks_in
@@ -43,11 +43,18 @@ class _Clip:
 
 
 def measure(corpus: Corpus) -> Iterator[Line | Text]:
+    """Twice, since a clip that alarms only in its second half gives nothing to label."""
     clips = [_halves(row, corpus.trace(row)) for row in corpus.scored if row.label == "none"]
-    level, alarming = _level_at_which_enough_alarm(clips, corpus)
-    yield Text(
-        "Retraining: alarm level, and clear clips alarming at it", f"{level:.2f}, {len(alarming)}"
-    )
+    for where, parts in (
+        ("anywhere", lambda c: corpus.trace(c.row)),
+        ("in the first half", lambda c: c.first),
+    ):
+        level, alarming = _level_at_which_enough_alarm(clips, parts, corpus)
+        yield Text(f"Retraining: clear clips that alarm {where}", f"{len(alarming)} at {level:.2f}")
+        yield from _retrain(corpus, alarming, level)
+
+
+def _retrain(corpus: Corpus, alarming: list[_Clip], level: float) -> Iterator[Line | Text]:
     total: Counter[str] = Counter()
     for fold in sorted({clip.row.fold for clip in alarming}, key=str):
         total += _site(corpus, [clip for clip in alarming if clip.row.fold == fold], level)
@@ -83,7 +90,7 @@ def case_of(key: int, event: Event, trace: Trace, level: float, is_smoke: bool =
     """With the trace that the event would have kept."""
     alarm = sum(suspects.time_s < event.alarm_s for suspects in trace.verdicts)
     kept = Trace(trace.verdicts[max(0, alarm - LEAD_IN_VERDICTS) :][:TRACE_VERDICTS])
-    return Case(key, is_smoke, key, level, lambda: kept.within(blocks_of(event.box)))
+    return Case(key, is_smoke, key, level, event.box, lambda: kept)
 
 
 def frames_from(row: Row, start_s: float) -> list[Frame]:
@@ -103,9 +110,11 @@ def _halves(row: Row, trace: Trace) -> _Clip:
     return _Clip(row, Trace(trace.verdicts[:middle]), Trace(trace.verdicts[middle:]))
 
 
-def _level_at_which_enough_alarm(clips: list[_Clip], corpus: Corpus) -> tuple[float, list[_Clip]]:
+def _level_at_which_enough_alarm(
+    clips: list[_Clip], part: Callable[[_Clip], Trace], corpus: Corpus
+) -> tuple[float, list[_Clip]]:
     for level in np.arange(NORMAL, 0, -0.02).tolist():
-        alarming = [c for c in clips if corpus.trace(c.row).alarms(corpus.svms[c.row.fold], level)]
+        alarming = [c for c in clips if part(c).alarms(corpus.svms[c.row.fold], level)]
         if len(alarming) >= FEWEST_ALARMING:
             return level, alarming
     raise RuntimeError("Too few clear clips alarm at any level.")

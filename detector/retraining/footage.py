@@ -10,16 +10,13 @@ from numpy.random import Generator
 from detector.blocks import (
     HEIGHT_PX,
     WIDTH_PX,
-    Grid,
     Image,
     block_means,
-    blocks_in,
-    with_neighbours,
 )
 from detector.evidence import TRACE_VERDICTS
 from detector.methods.proposer import Proposer
 from detector.results import Box
-from detector.retraining.cases import Drills
+from detector.retraining.cases import Drills, blocks_of
 from detector.sampling import looks_in
 from detector.sources.frames import Frame
 from detector.synthetic.footage import Staged
@@ -32,14 +29,6 @@ DRILL_BILLOWS = 5
 """How far its smoke travels during a drill."""
 SHORTEST_PLUME, LONGEST_PLUME = 0.4, 0.9
 BRIGHT_LEVEL = 140
-
-
-def blocks_of(box: Box) -> Grid:
-    """The blocks that a label speaks for: those in its box, or at its middle, and their rim."""
-    blocks = blocks_in(box)
-    row, column = (np.array([box.y0 + box.y1, box.x0 + box.x1]) / 2.001 * blocks.shape).astype(int)
-    blocks[row, column] = True
-    return with_neighbours(blocks)
 
 
 def trace_of(frames: Iterable[Frame], start_s: float, proposer: Proposer) -> Trace:

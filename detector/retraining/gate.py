@@ -62,7 +62,7 @@ class Gate:
         )
 
     def _note(self, case: Case, candidate: Svm, changes: Changes) -> None:
-        trace = case.load()
+        trace = case.trace()
         now, then = (trace.alarms(svm, case.alarm_score) for svm in (self.active, candidate))
         lists = {
             (True, True, False): changes.lost_smoke,

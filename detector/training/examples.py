@@ -27,26 +27,24 @@ EMPHASIS = np.array(
 class Examples(NamedTuple):
     features: Floats
     is_smoke: NDArray[np.bool_]
-    weights: Floats
     folds: NDArray[np.int64]
     """-1 where there is none."""
 
     @classmethod
-    def of(
-        cls, features: Floats, is_smoke: bool, weight: float = 1, fold: int | None = None
-    ) -> "Examples":
+    def of(cls, features: Floats, is_smoke: bool, fold: int | None = None) -> "Examples":
         count = len(features)
         folds = np.full(count, -1 if fold is None else fold)
-        return cls(features, np.full(count, is_smoke), np.full(count, weight, np.float32), folds)
+        return cls(features, np.full(count, is_smoke), folds)
 
     @classmethod
     def joined(cls, parts: Sequence["Examples"]) -> "Examples":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        filled = [part for part in parts if len(part.features)] or parts
+        return cls(*map(np.concatenate, zip(*filled, strict=True)))
 
     def without(self, fold: int | None) -> "Examples":
         return Examples(*(column[self.folds != fold] for column in self))
 
-    def fit(self, emphasis: Floats = EMPHASIS, scaled_like: Svm | None = None) -> Svm:
+    def fit(self, emphasis: Floats = EMPHASIS) -> Svm:
         from sklearn.svm import SVC
 
         if self.is_smoke.all() or not self.is_smoke.any():
@@ -55,11 +53,9 @@ class Examples(NamedTuple):
             )
         features = self.features.astype(np.float32)
         mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-6
-        if scaled_like:
-            mean, spread = scaled_like.mean, scaled_like.spread
         gamma = np.array(GAMMA / np.square(emphasis).sum(), np.float32)
         fitted = SVC(C=PENALTY, gamma=float(gamma))
-        fitted.fit(standardised(features, mean, spread) * emphasis, self.is_smoke, self.weights)
+        fitted.fit(standardised(features, mean, spread) * emphasis, self.is_smoke)
         learnt = gamma, fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_
         return Svm(mean, spread, *(array.astype(np.float32) for array in learnt), emphasis)
 

@@ -6,8 +6,8 @@ from tests.chromium import expect_loaded, open_live
 from tests.server import wait_for
 
 
-def analysed(server, site, clip):
-    server.ended(upload := server.upload(site, clip))
+def analysed(server, site, clip, sensitivity="normal"):
+    server.ended(upload := server.upload(site, clip, sensitivity))
     return upload
 
 
@@ -19,7 +19,7 @@ def test_a_false_alarm_is_labelled_learnt_gone_and_back_after_a_rollback(
     page, server, false_alarm_clip
 ):
     site = server.add_site()
-    result = f"{server.url}/uploads/{analysed(server, site, false_alarm_clip)}/"
+    result = f"{server.url}/uploads/{analysed(server, site, false_alarm_clip, 'high')}/"
     open_live(page, f"{server.url}/sites/{site}/review/")
     expect_loaded(page.locator("#bench .vci"))
     page.wait_for_function("document.querySelector('#bench video').videoWidth > 0")

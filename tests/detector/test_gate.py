@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from detector.blocks import COLUMNS, ROWS
 from detector.features import FEATURES
+from detector.results import Box
 from detector.retraining.candidate import MOST_BLOCKS_A_KIND, _fair_shares
 from detector.retraining.cases import Case, Drills, Labels
 from detector.retraining.gate import Gate
@@ -33,7 +34,7 @@ def alarming_on(*kinds):
 REFERENCE, CONFIRMED, DRILL, CLOUD, MISSED = range(5)
 LABELS = Labels(
     [
-        Case(kind, kind != CLOUD, kind, 0.9, lambda kind=kind: trace(kind))
+        Case(kind, kind != CLOUD, kind, 0.9, Box(0, 0, 1, 1), lambda kind=kind: trace(kind))
         for kind in (CONFIRMED, CLOUD, MISSED)
     ],
     {CLOUD: Drills(trace(DRILL), trace(DRILL))},

@@ -6,6 +6,12 @@ import subprocess
 import pytest
 
 import detector
+from detector.batch import detect_many
+from detector.evaluation.manifests import read_manifest
+from detector.evaluation.metrics import evaluate
+from detector.requests import Request
+from detector.training.examples import Examples
+from detector.weights import EXAMPLES, Networks, Weights, read
 from tests.clips import read_frames
 from tests.server import SMOKEWEB, clean_environment
 
@@ -141,8 +147,26 @@ def test_a_mistake_is_one_line_with_its_cause(smokeweb, words, cause):
     assert cause in process.stderr
 
 
-def test_the_corpus_is_detected_as_well_as_the_docs_say(smokeweb, corpus):
-    [report] = lines(smokeweb("evaluate", corpus / "clips.jsonl", "--out-of-fold", "--json"))
-    assert (report["found"]["of"], report["false_alarms"]["of"]) == (22, 94)
-    assert report["found"]["count"] >= 18
-    assert report["false_alarms"]["count"] <= 4
+def test_the_corpus_is_detected_as_well_as_the_docs_say(tmp_path, corpus):
+    """Each fold's SVM is fitted to the shipped examples of the other folds."""
+    rows = [row for row in read_manifest(corpus / "clips.jsonl") if row.scored]
+    examples = Examples.from_bytes(read(EXAMPLES))
+    for fold in range(4):
+        Weights(Networks.load(), examples.without(fold).fit().to_bytes()).save(tmp_path / str(fold))
+    requests = [Request(str(row.file), weights=tmp_path / str(row.fold)) for row in rows]
+    scores = evaluate(rows, list(detect_many(requests, 2)))
+    assert (scores.found.of, scores.false_alarms.of) == (22, 94)
+    assert scores.found.count >= 21
+    assert scores.false_alarms.count <= 2
+    assert scores.median_delay_s <= 3
+    assert scores.frames.recall >= 0.75
+
+
+def test_lookout_snapshots_show_their_fires_and_not_their_clouds(smokeweb, corpus):
+    [report] = lines(smokeweb("evaluate", corpus / "snapshots.jsonl", "--json"))
+    assert (report["found"]["count"], report["false_alarms"]["count"], report["trained_on"]) == (
+        3,
+        0,
+        [],
+    )
+    assert max(clip["delay_s"] or 0 for clip in report["clips"]) <= 5 * 60

@@ -9,7 +9,7 @@ def test_a_killed_retraining_resumes_and_a_running_camera_takes_its_model(
     server = own_server
     server.add_owner()
     site = server.start().add_site()
-    server.ended(upload := server.upload(site, false_alarm_clip))
+    server.ended(upload := server.upload(site, false_alarm_clip, "high"))
     [event] = server.events(f"upload={upload}")
     server.call("PUT", f"/events/{event['id']}/label", verdict="false_alarm")
     path = f"/models/{server.call('POST', f'/sites/{site}/models')['id']}"

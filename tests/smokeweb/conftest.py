@@ -68,8 +68,8 @@ def outsider():
 def received(site, operator):
     """Makes an upload that waits for analysis. It arrives in several pieces."""
 
-    def receive(content, name="clip.mp4"):
-        upload = transfer.begin(site, operator.user, name, len(content))
+    def receive(content, name="clip.mp4", **more):
+        upload = transfer.begin(site, operator.user, name, len(content), **more)
         for offset in range(0, len(content), 100_003):
             transfer.receive(upload, offset, content[offset : offset + 100_003])
         return upload
@@ -79,8 +79,8 @@ def received(site, operator):
 
 @pytest.fixture
 def analysed(received):
-    def analyse(path, name=None):
-        upload = received(path.read_bytes(), name or path.name)
+    def analyse(path, name=None, **more):
+        upload = received(path.read_bytes(), name or path.name, **more)
         analyse_uploads()
         upload.refresh_from_db()
         return upload

@@ -17,7 +17,7 @@ from tests.smokeweb.calls import call
 @pytest.fixture
 def labelled(operator, analysed):
     def label(clip, verdict):
-        upload = analysed(clip)
+        upload = analysed(clip, sensitivity="high")
         events = Event.objects.filter(run__recording__upload=upload)
         assert events
         for event in events:
@@ -61,7 +61,7 @@ def test_one_label_quiets_its_false_alarm_at_its_own_site_alone(
     assert Label.objects.get().is_current
     analysed(smoke_clip)
     assert Event.objects.get().run.model == model.version
-    assert len(Svm.from_bytes(bytes(model.svm)).vectors) > 100
+    assert Svm.from_bytes(bytes(model.svm)).quieter
     assert site_svm(Site.objects.create(name="Other", timezone="UTC").pk) is None
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from detector.errors import InputError
 from detector.results import SiteSvm
 from detector.retraining.cases import Case, Drills, Labels
-from detector.retraining.footage import blocks_of
 from detector.retraining.outcome import Outcome, Step
 from detector.retraining.retrain import Base, retrain
 from detector.traces import Trace
@@ -18,15 +17,14 @@ def run(
     stored: Sequence[StoredCase], active: SiteSvm | None, alarm_scores: Sequence[float]
 ) -> Iterator[Step | Outcome]:
     os.nice(NICENESS)
-    cases = [Case(c.key, c.is_smoke, c.place, c.alarm_score, partial(_boxed, c)) for c in stored]
+    cases = [
+        Case(c.key, c.is_smoke, c.place, c.alarm_score, c.box, partial(_read, c.trace))
+        for c in stored
+    ]
     drills = {case.place: Drills(*map(_read, case.drills)) for case in stored if case.drills}
     return retrain(
         Labels(cases, drills), active.content if active else None, alarm_scores, Base.shipped()
     )
-
-
-def _boxed(case: StoredCase) -> Trace:
-    return _read(case.trace).within(blocks_of(case.box))
 
 
 def _read(path: str) -> Trace:
