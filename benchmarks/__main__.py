@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import cameras, detection, learning, web
-from benchmarks.accuracy import ablation, limits, mislabelling, retraining, robustness
+from benchmarks.accuracy import ablation, limits, mislabelling, onsets, retraining, robustness
 from benchmarks.accuracy.corpus import Corpus
 from benchmarks.footage import Footage
 
@@ -19,6 +19,7 @@ SUITES: dict[str, Callable[[Footage, Path], Iterator[object]]] = {
 }
 ACCURACY: dict[str, Callable[[Corpus], Iterator[object]]] = {
     "ablation": ablation.measure,
+    "onsets": onsets.measure,
     "robustness": robustness.measure,
     "limits": limits.measure,
     "retraining": retraining.measure,

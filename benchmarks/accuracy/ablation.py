@@ -16,11 +16,12 @@ from detector.results import Event, Result
 from detector.traces import Trace
 from detector.training.examples import EMPHASIS
 
-LEVELS = 1 / (1 + np.exp(-np.arange(-1, 7, 0.1)))
+STEP = 0.1
+LEVELS = 1 / (1 + np.exp(-np.arange(-1, 7, STEP)))
 PERSISTENCES = 3, 5, 8
 HOG_EMPHASIS = 0.55
 """So that its values together count as much as the VCI's features."""
-MOST_FALSE_ALARMS = 1, 5
+MOST_FALSE, RECALLS = 1, (21, 22)
 
 Scores = list[tuple[float, Grid]]
 
@@ -31,12 +32,14 @@ class Point(NamedTuple):
 
 
 def measure(corpus: Corpus) -> Iterator[Text]:
-    curves = dict(_curves(corpus))
-    recall = _most_found(curves["Everything"], MOST_FALSE_ALARMS[0])
-    for name, curve in curves.items():
-        found = [f"{_most_found(curve, most)} found at {most} false" for most in MOST_FALSE_ALARMS]
-        fewest = min((p.false_alarms for p in curve if p.found >= recall), default="never")
-        yield Text(f"Ablation: {name}", f"{', '.join(found)}; false at {recall} found: {fewest}")
+    for name, curve in _curves(corpus):
+        found = max((p.found for p in curve if p.false_alarms <= MOST_FALSE), default=0)
+        false = [
+            min((p.false_alarms for p in curve if p.found >= n), default="never") for n in RECALLS
+        ]
+        room = STEP * sum(p.found >= RECALLS[0] and p.false_alarms <= MOST_FALSE for p in curve)
+        figures = f"{found} found at {MOST_FALSE} false; {false} false at {RECALLS} found"
+        yield Text(f"Ablation: {name}", f"{figures}; room {room:.1f} logits")
 
 
 def _curves(corpus: Corpus) -> Iterator[tuple[str, list[Point]]]:
@@ -109,7 +112,3 @@ def _highest_level_with_a_hit(row: Row, persistent: Scores) -> float:
         if score_clip(row, Result("", "", "", events=list(events.values()))).hit:
             return float(level)
     return 0
-
-
-def _most_found(curve: Sequence[Point], most_false_alarms: int) -> int:
-    return max((p.found for p in curve if p.false_alarms <= most_false_alarms), default=0)

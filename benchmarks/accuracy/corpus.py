@@ -93,8 +93,7 @@ class Corpus:
 
     def take(self, row: Row, columns: Sequence[int] = OWN_COLUMNS) -> Take:
         take = self.takes[row.file][0]
-        verdicts = [own._replace(features=own.features[:, columns]) for own in take.trace.verdicts]
-        return replace(take, trace=Trace(verdicts))
+        return replace(take, trace=narrowed(take.trace, columns))
 
     def trace(self, row: Row, columns: Sequence[int] = OWN_COLUMNS) -> Trace:
         return self.take(row, columns).trace
@@ -102,6 +101,10 @@ class Corpus:
     @cached_property
     def svms(self) -> dict[int | None, Svm]:
         return {fold: self.examples().without(fold).fit() for fold in {r.fold for r in self.rows}}
+
+
+def narrowed(trace: Trace, columns: Sequence[int] = OWN_COLUMNS) -> Trace:
+    return Trace([own._replace(features=own.features[:, columns]) for own in trace.verdicts])
 
 
 def scored(row: Row, trace: Trace, svm: Svm, alarm_score: float = NORMAL) -> ClipScore:

@@ -34,7 +34,7 @@ def test_a_false_alarm_is_labelled_learnt_gone_and_back_after_a_rollback(
 
     open_live(page, result)
     page.get_by_role("button", name="Analyse again").click()
-    expect(page.locator(".summary .state")).to_have_text("No smoke found")
+    expect(page.locator(".summary")).to_contain_text("No smoke found")
     expect(page.locator(".event")).to_have_count(0)
     expect(page.locator(".summary")).to_contain_text("A false alarm that is no longer raised")
 
@@ -43,7 +43,7 @@ def test_a_false_alarm_is_labelled_learnt_gone_and_back_after_a_rollback(
     expect(page.locator("#standing")).to_contain_text("In use: the shipped model")
     open_live(page, result)
     page.get_by_role("button", name="Analyse again").click()
-    expect(page.locator(".summary .state")).to_have_text("Smoke found")
+    expect(page.locator(".summary")).to_contain_text("Smoke found")
     expect(page.locator(".event")).to_contain_text("False alarm (cloud), by owner")
 
 

@@ -61,9 +61,10 @@ def send(client, method, url, **more):
 
 def test_a_stranger_gets_nothing_but_the_login(urls):
     assert len(urls) > 70
+    stranger = Client()
     for url in urls.keys() - PUBLIC:
         for method in METHODS:
-            response = send(Client(), method, url)
+            response = send(stranger, method, url)
             if url.startswith(("/api/", "/media/")) and url != "/api/v1/docs":
                 assert response.status_code == 401, (method, url)
             else:
