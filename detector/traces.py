@@ -14,6 +14,7 @@ from detector.results import Event
 from detector.svm import Floats, Svm
 
 SCORE_SLOPE = 2
+SECOND_LOGIT, LIKELIEST_BLOCKS = list(FEATURES).index("second"), 6
 
 
 class Suspects(NamedTuple):
@@ -49,7 +50,15 @@ class Trace:
         return Trace([suspects.within(blocks) for suspects in self.verdicts])
 
     def alarms(self, svm: Svm, alarm_score: float) -> bool:
-        return next(self.sightings(svm, alarm_score), None) is not None
+        """An alarm on a few blocks is an alarm on all, so the likeliest are tried first."""
+        tries = self.within(self._likeliest_blocks()), self
+        return any(next(own.sightings(svm, alarm_score), None) is not None for own in tries)
+
+    def _likeliest_blocks(self) -> Grid:
+        total = np.zeros((ROWS, COLUMNS), np.float32)
+        for suspects in self.verdicts:
+            total[suspects.blocks] += suspects.features[:, SECOND_LOGIT].clip(0)
+        return np.asarray(total > np.sort(total, None)[-1 - LIKELIEST_BLOCKS])
 
     def scores(self, svm: Svm) -> list[tuple[float, Grid]]:
         return [(suspects.time_s, suspects.scores(svm)) for suspects in self.verdicts]

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from detector.errors import InputError
-from detector.isolation import isolated
+from detector.isolation import STALL_S, isolated
 from detector.retraining.outcome import Outcome, Step
 from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 from detector.weights import shipped_version
@@ -25,6 +25,8 @@ from smokeweb.learning.models import ModelState, SiteModel
 logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 3
+STALL_S_A_LABEL = 0.2
+"""The gate replays every smoke label without a word."""
 READING_SHARE = 0.4
 REPORT_EVERY_S = 0.4
 NO_LABELS = "Rejected, because no event is labelled as smoke or as a false alarm. Label some first."
@@ -79,7 +81,11 @@ class _Progress:
         site, step = self._model.site, Step(0, "Starting")
         used = {DEFAULT_SENSITIVITY, *site.cameras.present().values_list("sensitivity", flat=True)}
         scores = sorted({ALARM_SCORES[name] for name in used} | {c.alarm_score for c in cases})
-        with closing(isolated(f"{JOBS}.retraining:run", cases, site_svm(site.pk), scores)) as job:
+        arguments, stall_s = (
+            (cases, site_svm(site.pk), scores),
+            STALL_S + STALL_S_A_LABEL * len(cases),
+        )
+        with closing(isolated(f"{JOBS}.retraining:run", *arguments, stall_s=stall_s)) as job:
             for message in job:
                 if isinstance(message, Outcome):
                     return message

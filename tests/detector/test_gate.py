@@ -16,6 +16,7 @@ from detector.traces import Suspects, Trace
 from detector.weights import TRAINING_CLIPS, read
 
 WIDTH = len(FEATURES)
+SHIPPED = Base.shipped()
 
 
 def trace(kind):
@@ -71,10 +72,17 @@ def test_a_trace_comes_back_from_its_bytes():
 
 
 def test_the_shipped_files_belong_together():
-    examples, svm, references = Base.shipped()
+    examples, svm, references = SHIPPED
     assert examples.fit().decide(examples.features) == pytest.approx(
         svm.decide(examples.features), abs=0.02
     )
     assert all(own.alarms(svm, min(ALARM_SCORES.values())) for own in references.values())
     trained = read(TRAINING_CLIPS).decode()
     assert sum(name.split("-", 1)[1] not in trained for name in references) >= 5
+
+
+@given(st.floats(0.3, 0.999), st.integers(0, 30))
+def test_the_quick_test_for_an_alarm_agrees_with_the_events(alarm_score, index):
+    references = list(SHIPPED.references.values())
+    own = references[index % len(references)]
+    assert own.alarms(SHIPPED.svm, alarm_score) == bool(own.events(SHIPPED.svm, alarm_score))

@@ -73,7 +73,7 @@ def test_out_keeps_inputs_of_one_name_apart(smokeweb, tmp_path, smoke_clip, clea
     }
     with (tmp_path / "out/=yard/scores.csv").open(encoding="utf-8-sig") as file:
         first, *_, last = csv.DictReader(file)
-    assert all(float(first[n]) < 0.5 < float(last[n]) for n in ("stage_one", "stage_two"))
+    assert all(float(first[n]) < 0.9 < float(last[n]) for n in ("stage_one", "stage_two"))
     assert read_frames(tmp_path / "out/=yard/annotated.mp4")[-1].time_s == pytest.approx(
         16, abs=0.1
     )

@@ -13,6 +13,7 @@ from websockets.sync.client import connect
 
 import detector
 from smokeweb.dashboard.sockets import socket_patterns
+from tests.clips import repeat
 from tests.server import PIECE_BYTES, wait_for
 
 
@@ -139,7 +140,8 @@ def test_a_crashed_decoder_fails_its_own_upload_only(server, long_clip, smoke_cl
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
-def test_after_a_restart_every_upload_finishes_once(own_server, long_clip, smoke_clip, how):
+def test_after_a_restart_every_upload_finishes_once(own_server, tmp_path, smoke_clip, how):
+    long_clip = repeat(smoke_clip, tmp_path / "long.mp4", 12)
     server = own_server.start()
     server.add_owner()
     site = server.add_site()
