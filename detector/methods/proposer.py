@@ -47,9 +47,8 @@ class Proposer:
             self._second_look.forget()
             return None
         self._history.add(grey)
-        if len(self._history.differences) < FEWEST_DIFFERENCES or not self._is_due(
-            "verdict", frame
-        ):
+        has_history = len(self._history.differences) >= FEWEST_DIFFERENCES
+        if not (has_history and self._is_due("verdict", frame)):
             return None
         if self._is_due("dncnn", frame):
             self._logits = self._dncnn.run(picture)[..., 0]

@@ -7,7 +7,8 @@ from detector.retraining.cases import Case, Labels
 from detector.svm import Svm
 from detector.traces import Trace
 
-REPLAYED_FALSE_ALARMS = 100
+REPLAYED_FALSE_ALARMS = 50
+"""The latest. Each that stays quiet must be replayed to its end, which takes most of the time."""
 
 
 @dataclass(frozen=True)

@@ -163,3 +163,12 @@ def test_after_a_release_the_site_runs_the_shipped_model_until_it_has_retrained(
     lesson = Lesson.objects.get()
     assert (lesson.base_model, bool(lesson.trace)) == (shipped_version(), True)
     assert events_after_another_analysis(operator, quieted) == []
+
+
+def test_missed_smoke_is_found_after_retraining(retrain, operator, analysed, corpus):
+    upload = analysed(corpus / "clips/hpwren-towers-backlit-plume.mp4")
+    assert not Event.objects.exists()
+    mark = {"start_s": 0, "end_s": 24, "box": [0.16, 0.43, 0.64, 0.56]}
+    call(operator, "post", f"/recordings/{upload.recording.pk}/labels", **mark)
+    assert "It finds 1 of 1 labelled miss." in retrain()["report"]["summary"]
+    assert "smoke" in [event.verdict for event in events_after_another_analysis(operator, upload)]
