@@ -68,7 +68,8 @@ class Svm:
             part, _, name = key.rpartition(".")
             parts[part][name] = array
         own = parts.pop("")
-        return cls(**own | {part: cls(**arrays) for part, arrays in parts.items()})
+        own.update((part, cls(**arrays)) for part, arrays in parts.items())
+        return cls(**own)
 
     def _points(self, features: Floats) -> Floats:
         return standardised(features, self.mean, self.spread) * self.emphasis

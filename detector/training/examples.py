@@ -56,8 +56,9 @@ class Examples(NamedTuple):
         gamma = np.array(GAMMA / np.square(emphasis).sum(), np.float32)
         fitted = SVC(C=PENALTY, gamma=float(gamma))
         fitted.fit(standardised(features, mean, spread) * emphasis, self.is_smoke)
-        learnt = gamma, fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_
-        return Svm(mean, spread, *(array.astype(np.float32) for array in learnt), emphasis)
+        learnt = fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_
+        vectors, weights, intercept = (array.astype(np.float32) for array in learnt)
+        return Svm(mean, spread, gamma, vectors, weights, intercept, emphasis)
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()

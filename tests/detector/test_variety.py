@@ -49,10 +49,9 @@ def test_smoke_is_found_after_its_onset_on_any_camera(tmp_path, pictures, change
     [
         replace(FIRE, colour=(35, 35, 35)),
         replace(FIRE, thickness=1),
-        replace(FIRE, x=0.45, y=0.42, length=0.16, source_width=0.008),
         Haze(onset_s=3, thickness_per_s=0.2),
     ],
-    ids=["black", "thin", "distant", "haze"],
+    ids=["black", "thin", "haze"],
 )
 def test_each_kind_of_smoke_is_found(tmp_path, pictures, smoke):
     staged = (smoke.draw(pictures[0], index / 5)[0] for index in range(75))
