@@ -1,6 +1,7 @@
 """Runs a trained network in LiteRT."""
 
 import threading
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from ai_edge_litert.interpreter import Interpreter
 from detector.blocks import COLUMNS, ROWS, Grid, Image
 
 KEPT_A_THREAD = 6
+STRIP_PX = 48
 
 
 class Network:
@@ -24,10 +26,16 @@ class Network:
 
     def run(self, pixels: Image) -> Grid:
         """From uint8 pixels in the network's own size to (ROWS, COLUMNS, outputs)."""
-        if self._is_int8:
-            np.bitwise_xor(pixels, 128, out=self._input()[0].view(np.uint8))
-        else:
-            self._input()[0] = pixels
+        return self.run_in_strips(lambda rows: pixels[rows])
+
+    def run_in_strips(self, pixels_of: Callable[[slice], Image]) -> Grid:
+        """For an input that need never exist as a whole, which saves each camera its memory."""
+        for top in range(0, self._input().shape[1], STRIP_PX):
+            rows = slice(top, top + STRIP_PX)
+            if self._is_int8:
+                np.bitwise_xor(pixels_of(rows), 128, out=self._input()[0, rows].view(np.uint8))
+            else:
+                self._input()[0, rows] = pixels_of(rows)
         self._interpreter.invoke()
         return np.reshape(self._interpreter.get_tensor(self._output), (ROWS, COLUMNS, -1))
 

@@ -50,7 +50,9 @@ class Onset:
             self._past.popleft()
         if _ages_between(self._past[-1], now) >= 1 / KEPT_AN_AGE:
             self._past.append(now)
-        self.logits = self._network.run(paired(self._past[0].picture, picture))[..., 0]
+        earlier = self._past[0].picture
+        outputs = self._network.run_in_strips(lambda rows: paired(earlier[rows], picture[rows]))
+        self.logits = outputs[..., 0]
 
 
 def paired(before: Image, after: Image) -> Image:
