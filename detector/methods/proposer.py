@@ -1,12 +1,13 @@
 """Everything in the default method before the SVM. Training runs it alone."""
 
 import math
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from detector import onset
-from detector.blocks import COLUMNS, ROWS, Grid, Image, block_means
+from detector.blocks import COLUMNS, HEIGHT_PX, ROWS, WIDTH_PX, Grid, Image, block_means
 from detector.features import Clues, describe
 from detector.network import loaded
 from detector.second_look import SecondLook
@@ -55,6 +56,10 @@ class Proposer:
         if self._is_due("onset", frame):
             self._onset.look(frame.picture(*onset.SIZE), grey, frame.time_s)
         return self._propose(frame, self._history)
+
+    def suspects_in(self, looks: Iterable[Frame]) -> Iterator[Suspects]:
+        proposals = (self.look(frame, frame.picture(WIDTH_PX, HEIGHT_PX)) for frame in looks)
+        return (proposal.suspects for proposal in proposals if proposal)
 
     def restart(self) -> None:
         self._history = None

@@ -1,28 +1,23 @@
 """Makes a label's traces from its footage: as it is, and with smoke drawn in at its place."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 from numpy.random import Generator
 
-from detector.blocks import (
-    HEIGHT_PX,
-    WIDTH_PX,
-    Image,
-    block_means,
-)
+from detector.blocks import HEIGHT_PX, WIDTH_PX, Image, block_means
 from detector.evidence import TRACE_VERDICTS
 from detector.methods.proposer import Proposer
 from detector.results import Box
 from detector.retraining.cases import Drills, blocks_of
 from detector.sampling import looks_in
 from detector.sources.frames import Frame
-from detector.synthetic.footage import Staged
 from detector.synthetic.plume import Plume
 from detector.synthetic.smoke import NOISE_SEEDS
-from detector.traces import Suspects, Trace
+from detector.traces import Trace
+from detector.training.takes import staged_take
 
 DRILL_LOOKS = 24
 DRILL_BILLOWS = 5
@@ -34,10 +29,7 @@ BRIGHT_LEVEL = 140
 def trace_of(frames: Iterable[Frame], start_s: float, proposer: Proposer) -> Trace:
     """Frames before `start_s` only give the detector its history."""
     proposer.restart()
-    proposals = (
-        proposer.look(frame, frame.picture(WIDTH_PX, HEIGHT_PX)) for frame in looks_in(frames)
-    )
-    verdicts = (p.suspects for p in proposals if p and p.suspects.time_s >= start_s)
+    verdicts = (s for s in proposer.suspects_in(looks_in(frames)) if s.time_s >= start_s)
     return Trace(list(islice(verdicts, TRACE_VERDICTS)))
 
 
@@ -46,21 +38,17 @@ def drills_of(frames: Iterable[Frame], box: Box, proposer: Proposer, seed: int) 
     looks, rng = list(islice(looks_in(frames), DRILL_LOOKS)), np.random.default_rng(seed)
     if len(looks) < 2:
         return None
-    taught, tested = (Trace(list(_drill(looks, box, proposer, rng))) for _ in range(2))
+    taught, tested = (_drill(looks, box, proposer, rng) for _ in range(2))
     return Drills(taught, tested) if taught.verdicts else None
 
 
-def _drill(looks: list[Frame], box: Box, proposer: Proposer, rng: Generator) -> Iterator[Suspects]:
+def _drill(looks: list[Frame], box: Box, proposer: Proposer, rng: Generator) -> Trace:
     seconds = looks[-1].time_s - looks[0].time_s
     plume = _plume_at(box, looks[0].picture(WIDTH_PX, HEIGHT_PX), rng)
     plume = replace(
         plume, billows_per_s=DRILL_BILLOWS / seconds, onset_s=looks[0].time_s - 20 * seconds
     )
-    proposer.restart()
-    for frame in looks:
-        staged = Staged(frame, plume)
-        if proposal := proposer.look(staged.frame, staged.picture):
-            yield proposal.suspects.within(staged.smoky_blocks)
+    return staged_take("drill", looks, plume, proposer).labelled_trace
 
 
 def _plume_at(box: Box, picture: Image, rng: Generator) -> Plume:

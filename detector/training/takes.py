@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from detector import onset
-from detector.blocks import COLUMNS, HEIGHT_PX, ROWS, WIDTH_PX, Grid, blocks_in
+from detector.blocks import COLUMNS, ROWS, Grid, blocks_in
 from detector.errors import InputError
 from detector.evaluation.manifests import Row
 from detector.methods.proposer import Proposer
@@ -56,7 +56,7 @@ def takes_by(proposer: Proposer, row: Row, seed: int) -> Iterator[Take | None]:
     try:
         with open_path(row.file, row.interval_s) as source:
             for frame in looks_in(source.frames()):
-                verdicts += _verdicts(proposer, [frame])
+                verdicts += proposer.suspects_in([frame])
                 kept.add(frame)
                 yield None
     except InputError as error:
@@ -66,7 +66,7 @@ def takes_by(proposer: Proposer, row: Row, seed: int) -> Iterator[Take | None]:
     snapshots = [replace(frame, time_s=n * SNAPSHOT_INTERVAL_S) for n, frame in enumerate(spread)]
     for kind, frames, originals in ("slow", kept.slow, kept.slow), ("snapshots", snapshots, spread):
         proposer.restart()
-        verdicts = _verdicts(proposer, frames)
+        verdicts = list(proposer.suspects_in(frames))
         times_s = {round(f.time_s, 3): own.time_s for f, own in zip(frames, originals, strict=True)}
         yield _labelled(kind, row, verdicts, [times_s[suspects.time_s] for suspects in verdicts])
     if row.label == "none":
@@ -115,11 +115,6 @@ class _Kept:
         return [
             self._thinned[i] for i in np.linspace(0, count - 1, min(count, SNAPSHOTS), dtype=int)
         ]
-
-
-def _verdicts(proposer: Proposer, frames: Iterable[Frame]) -> list[Suspects]:
-    proposals = (proposer.look(frame, frame.picture(WIDTH_PX, HEIGHT_PX)) for frame in frames)
-    return [proposal.suspects for proposal in proposals if proposal]
 
 
 def _labelled(kind: str, row: Row, verdicts: list[Suspects], times_s: list[float]) -> Take:
