@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pins
+.PHONY: run test lint bench experiment pins
 
 run: .venv/installed
 	$(BIN)/smokeweb serve $(ARGS)
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+experiment: .venv/installed-dev
+	$(BIN)/python -m benchmarks.papers $(NAME)
 
 pins: .venv/installed-dev
 	$(BIN)/uv pip compile pyproject.toml $(PIN) -o requirements.txt

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import cameras, detection, learning, web
+from benchmarks import cameras, detection, learning, published, web
 from benchmarks.accuracy import ablation, limits, mislabelling, onsets, retraining, robustness
 from benchmarks.accuracy.corpus import Corpus
 from benchmarks.footage import Footage
 
 SUITES: dict[str, Callable[[Footage, Path], Iterator[object]]] = {
     "detection": detection.measure,
+    "published": published.measure,
     "web": web.measure,
     "cameras": cameras.measure,
     "learning": learning.measure,

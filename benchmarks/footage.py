@@ -15,8 +15,8 @@ from detector.synthetic.sample import FIRE, sample_pictures
 from tests.corpus import CHECKOUT, find_corpus
 
 Scene = Literal["traffic", "smoke"]
-SD, FULL_HD = (720, 576), (1920, 1080)
-BITS_PER_S = {SD: 1_000_000, FULL_HD: 4_000_000}
+QVGA, SD, FULL_HD = (320, 240), (720, 576), (1920, 1080)
+BITS_PER_S = {QVGA: 300_000, SD: 1_000_000, FULL_HD: 4_000_000}
 FPS, SECONDS = 25, 10
 NOISE_LEVELS = 3
 CORPUS_CLIPS = {"traffic": "traffic-motorway-bridge.mp4", "smoke": "bilkent-forest5.mp4"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from detector.coverage import Coverage, unusable
-from detector.methods.base import Method
+from detector.methods.method import Method
 from detector.results import Event, Outcome, Reason, Result, Span
 from detector.sensitivity import DEFAULT_SENSITIVITY
 from detector.sources.frames import Frame, Source

@@ -50,7 +50,7 @@ def _detect(
                     done = message
         raise JobDied("The analysis was interrupted.")
     except JobDied as error:
-        version = Weights.load(request.weights).version
+        version = Weights.load(request.detector, request.weights).version
         return Result(request.path, request.detector, version, error=str(error))
     finally:
         advance(1 - done)

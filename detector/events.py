@@ -10,7 +10,6 @@ import numpy as np
 
 from detector.blocks import COLUMNS, ROWS, Grid, box_around, with_neighbours
 from detector.results import Box, Event
-from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 
 PERSISTENCE = 5
 """A block's score is its mean over this many verdicts: two seconds of video."""
@@ -48,9 +47,7 @@ class _Plume:
 
 
 class EventTracker:
-    def __init__(
-        self, alarm_score: float = ALARM_SCORES[DEFAULT_SENSITIVITY], persistence: int = PERSISTENCE
-    ) -> None:
+    def __init__(self, alarm_score: float, persistence: int = PERSISTENCE) -> None:
         self.alarm_score = alarm_score
         self.scores: Grid = np.zeros((ROWS, COLUMNS), np.float32)
         """Each block's score over the last few verdicts."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 
-from detector.blocks import Image
+from detector.blocks import Image, blocks_in
+from detector.methods.method import Verdict
 from detector.results import Event, Evidence
 from detector.sources.frames import fitted_size
 from detector.traces import Suspects, Trace
@@ -37,17 +38,21 @@ class EvidenceKeeper:
     def add(self, look: Look) -> bool:
         """Returns whether the look raised a new event."""
         count = len(self._cases)
-        entry = look.verdict.suspects
         for seen in look.sightings:
             case = self._cases.setdefault(seen.number, _Case(seen.event, list(self._lead_in)))
             case.event, case.has_news = seen.event, True
             if seen.event.peak_s == seen.event.end_s:
                 case.peak = look
+        if look.is_kept:
+            self._trace(look.verdict)
+        return len(self._cases) > count
+
+    def _trace(self, verdict: Verdict) -> None:
         for case in self._cases.values():
             if len(case.trace) < TRACE_VERDICTS:
-                case.trace.append(entry)
-        self._lead_in.append(entry)
-        return len(self._cases) > count
+                ranks = verdict.scores + blocks_in(case.event.box)
+                case.trace.append(verdict.suspects.to_keep(ranks))
+        self._lead_in.append(verdict.suspects.to_keep(verdict.scores))
 
     def news(self, still_open: set[int]) -> list[Evidence]:
         """What changed since the last call. Events that are not `still_open` are then forgotten."""

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from detector.blocks import Grid, Image, block_means
+from detector.classifier import Floats
 from detector.second_look import EMBEDDING
-from detector.svm import Floats
 from detector.vci import ChangeHistory, less_median, mean_of
 
 FLOOR = 0.05

@@ -41,7 +41,7 @@ def detect(
     """
     weights, out = (None if folder is None else Path(folder) for folder in (weights, out))
     request = Request(os.fspath(path), detector, interval_s, weights, out, sensitivity)
-    with _one_thread():
+    with one_thread():
         for message in analyse(request):
             if isinstance(message, Result):
                 result = message
@@ -73,7 +73,7 @@ def analyse(
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def one_thread() -> Iterator[None]:
     """On pictures this small, thread pools burn more CPU than they save."""
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)

@@ -8,8 +8,9 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from detector.blocks import COLUMNS, ROWS, Grid, Image
+from detector.classifier import Floats
 
-KEPT_A_THREAD = 6
+KEPT_A_THREAD = 8
 STRIP_PX = 48
 
 
@@ -36,8 +37,16 @@ class Network:
                 np.bitwise_xor(pixels_of(rows), 128, out=self._input()[0, rows].view(np.uint8))
             else:
                 self._input()[0, rows] = pixels_of(rows)
+        return np.reshape(self._invoke(), (ROWS, COLUMNS, -1))
+
+    def outputs_for(self, patch: Image) -> Floats:
+        """For a float network that judges one block."""
+        self._input()[0] = patch
+        return self._invoke()
+
+    def _invoke(self) -> Floats:
         self._interpreter.invoke()
-        return np.reshape(self._interpreter.get_tensor(self._output), (ROWS, COLUMNS, -1))
+        return np.asarray(self._interpreter.get_tensor(self._output)[0])
 
 
 class _Loaded(threading.local):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from detector.errors import InputError
 from detector.methods import DEFAULT
-from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
+from detector.sensitivity import DEFAULT_SENSITIVITY, SENSITIVITIES
 
 ANNOTATED_CLIP = "annotated.mp4"
 
@@ -23,5 +23,5 @@ class Request:
     def __post_init__(self) -> None:
         if self.interval_s is not None and not 0 < self.interval_s < math.inf:
             raise InputError(f"The interval must be above 0 seconds, not {self.interval_s}.")
-        if self.sensitivity not in ALARM_SCORES:
-            raise InputError(f"The sensitivity must be one of: {', '.join(ALARM_SCORES)}.")
+        if self.sensitivity not in SENSITIVITIES:
+            raise InputError(f"The sensitivity must be one of: {', '.join(SENSITIVITIES)}.")

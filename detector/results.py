@@ -43,7 +43,7 @@ class SeekPoint(NamedTuple):
     position: int | None
 
 
-class SiteSvm(NamedTuple):
+class SiteClassifier(NamedTuple):
     """A retrained stage two, as the bytes of its arrays."""
 
     version: str

@@ -6,6 +6,8 @@ from functools import cache
 from detector.sources.frames import Frame
 
 LOOKS_PER_S = 5
+EVERY_FRAME = 1000
+"""Looks a second that no video outruns."""
 TOLERANCE_S = 0.002
 
 
@@ -22,9 +24,9 @@ class Sampler:
         return due
 
 
-def looks_in(frames: Iterable[Frame]) -> Iterator[Frame]:
+def looks_in(frames: Iterable[Frame], per_s: float = LOOKS_PER_S) -> Iterator[Frame]:
     """The frames to look at. Each remembers its pictures, for callers that look more than once."""
-    sampler = Sampler()
+    sampler = Sampler(per_s)
     for frame in frames:
         if not frame.damaged and sampler.is_due(frame.time_s):
             yield replace(frame, picture=cache(frame.picture))

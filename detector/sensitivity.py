@@ -1,4 +1,12 @@
-"""The persistent score that raises an event. docs/detector.md has each setting's figures."""
+"""The persistent score that raises an event. The docs have each setting's figures."""
 
-ALARM_SCORES = {"low": 0.98, "normal": 0.94, "high": 0.85}
+from detector.methods import PAPER, TUNED, VIBE
+
+SENSITIVITIES = "low", "normal", "high"
 DEFAULT_SENSITIVITY = "normal"
+ALARM_SCORES = {
+    TUNED: {"low": 0.98, "normal": 0.94, "high": 0.85},
+    PAPER: {"low": 0.95, "normal": 0.9, "high": 0.5},
+    VIBE: {"low": 0.95, "normal": 0.9, "high": 0.5},
+}
+"""At a half, a published method alarms as its paper has it."""

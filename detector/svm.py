@@ -2,20 +2,25 @@
 
 import io
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
-FARTHEST_DEVIATIONS = 3
-"""Beyond its examples an RBF kernel knows nothing, so a feature is held within their range."""
+from detector.classifier import Floats, logistic
+from detector.events import PERSISTENCE
+
+SCORE_SLOPE = 2
 CORRECTIONS = "quieter", "keener"
 
 
 @dataclass(frozen=True)
 class Svm:
+    persistence: ClassVar[int] = PERSISTENCE
+    farthest_deviations: ClassVar[float] = 3
+    """Beyond its examples an RBF kernel knows nothing, so a feature is held within their range."""
+
     mean: Floats
     spread: Floats
     gamma: Floats
@@ -28,6 +33,25 @@ class Svm:
     keener: "Svm | None" = None
     """What a site has learnt. The first can only lower a decision, and the second only raise it."""
 
+    @classmethod
+    def untrained(cls, mean: Floats, spread: Floats, gamma: float, emphasis: Floats) -> Self:
+        nothing = np.zeros(0, np.float32)
+        return cls(mean, spread, np.array(gamma, np.float32), nothing, nothing, nothing, emphasis)
+
+    def fitted(self, features: Floats, is_smoke: Floats, penalty: float) -> Self:
+        """With this one's scaling and kernel."""
+        from sklearn.svm import SVC
+
+        untrained = self.at(features)
+        # One matrix product is many times faster than LIBSVM's own kernel on long vectors.
+        fit = SVC(C=penalty, kernel="precomputed").fit(untrained.kernel(features), is_smoke)
+        weights, intercept = (own.astype(np.float32) for own in (fit.dual_coef_[0], fit.intercept_))
+        vectors = untrained.vectors[fit.support_]
+        return replace(self, vectors=vectors, weights=weights, intercept=intercept)
+
+    def score(self, features: Floats) -> Floats:
+        return logistic(SCORE_SLOPE * self.decide(features))
+
     def decide(self, features: Floats) -> Floats:
         """The decision value of each row of (n, features): above zero on the side of smoke."""
         decisions = self.kernel(features) @ self.weights + self.intercept
@@ -39,30 +63,30 @@ class Svm:
 
     def kernel(self, features: Floats) -> Floats:
         """(n, vectors)."""
-        points = self._points(features)
+        points = self.points(features)
         exponents = 2 * points @ self.vectors.T
         exponents -= np.einsum("ij,ij->i", points, points)[:, None]
-        exponents -= np.einsum("ij,ij->i", self.vectors, self.vectors)
+        exponents -= self._squared_lengths
         exponents *= self.gamma
         return np.exp(exponents, out=exponents)
 
-    def at(self, features: Floats) -> "Svm":
+    def at(self, features: Floats) -> Self:
         """With these as its vectors."""
-        return replace(self, vectors=self._points(features))
+        return replace(self, vectors=self.points(features))
 
     def to_bytes(self) -> bytes:
         parts = {"": self} | {f"{name}.": getattr(self, name) for name in CORRECTIONS}
         arrays = {
-            prefix + name: array
+            prefix + own.name: getattr(part, own.name)
             for prefix, part in parts.items()
-            for name, array in (vars(part) if part else {}).items()
-            if name not in CORRECTIONS
+            for own in fields(self)
+            if part and own.name not in CORRECTIONS
         }
-        np.savez(buffer := io.BytesIO(), **arrays)
+        np.savez_compressed(buffer := io.BytesIO(), **arrays)
         return buffer.getvalue()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Svm":
+    def from_bytes(cls, data: bytes) -> Self:
         parts: dict[str, dict[str, Any]] = defaultdict(dict)
         for key, array in np.load(io.BytesIO(data), allow_pickle=False).items():
             part, _, name = key.rpartition(".")
@@ -71,10 +95,11 @@ class Svm:
         own.update((part, cls(**arrays)) for part, arrays in parts.items())
         return cls(**own)
 
-    def _points(self, features: Floats) -> Floats:
-        return standardised(features, self.mean, self.spread) * self.emphasis
+    def points(self, features: Floats) -> Floats:
+        """As the kernel takes them."""
+        deviations = np.asarray((features - self.mean) / self.spread, np.float32)
+        return deviations.clip(-self.farthest_deviations, self.farthest_deviations) * self.emphasis
 
-
-def standardised(features: Floats, mean: Floats, spread: Floats) -> Floats:
-    deviations = ((features - mean) / spread).astype(np.float32)
-    return deviations.clip(-FARTHEST_DEVIATIONS, FARTHEST_DEVIATIONS)
+    @cached_property
+    def _squared_lengths(self) -> Floats:
+        return np.asarray(np.einsum("ij,ij->i", self.vectors, self.vectors))

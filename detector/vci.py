@@ -53,8 +53,12 @@ def mean_of(images: deque[Image]) -> Image:
 
 
 def render_vci(vci: Image, size: tuple[int, int]) -> Image:
-    """The VCI in false colour, on one fixed scale so that any two can be compared."""
-    levels = cv2.convertScaleAbs(np.sqrt(vci / FULL_SCALE), alpha=255)
+    """The VCI in false colour, on one fixed scale so that any two can be compared.
+
+    A uint8 image has been scaled already.
+    """
+    is_scaled = vci.dtype == np.uint8
+    levels = vci if is_scaled else cv2.convertScaleAbs(np.sqrt(vci / FULL_SCALE), alpha=255)
     coloured = cv2.applyColorMap(cv2.resize(levels, size), cv2.COLORMAP_INFERNO)
     return cv2.cvtColor(coloured, cv2.COLOR_BGR2RGB)
 

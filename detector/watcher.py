@@ -6,7 +6,7 @@ import numpy as np
 
 from detector.blocks import COLUMNS, HEIGHT_PX, ROWS, WIDTH_PX, Grid, Image
 from detector.events import EventTracker, Sighting
-from detector.methods.base import Method, Verdict
+from detector.methods.method import Method, Verdict
 from detector.sampling import Sampler
 from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 from detector.sources.frames import Frame
@@ -19,24 +19,29 @@ class Look:
     scores: Grid
     """The persistent scores that events are raised from."""
     sightings: list[Sighting]
+    is_kept: bool
+    """Records keep at most five looks a second, and each that raises an event."""
 
 
 class Watcher:
     def __init__(self, method: Method, sensitivity: str = DEFAULT_SENSITIVITY) -> None:
-        self.method = method
-        self.tracker = EventTracker(ALARM_SCORES[sensitivity])
+        self.method, self.alarm_scores = method, ALARM_SCORES[method.name]
+        self.tracker = EventTracker(self.alarm_scores[sensitivity], method.classifier.persistence)
         self.ignored: Grid = np.zeros((ROWS, COLUMNS), bool)
-        self._sampler = Sampler()
+        self._sampler, self._records = Sampler(method.proposer.looks_per_s), Sampler()
 
     def sample(self, frame: Frame) -> Image | None:
         """The frame's picture, if it is one to look at."""
         if frame.damaged:
-            self.method.restart()  # A decoder hides lost data under grey smears, much like smoke.
+            # A decoder hides lost data under grey smears, much like smoke.
+            self.method.proposer.restart()
             return None
         return frame.picture(WIDTH_PX, HEIGHT_PX) if self._sampler.is_due(frame.time_s) else None
 
     def judge(self, frame: Frame, picture: Image) -> Look | None:
         if (verdict := self.method.look(frame, picture)) is None:
             return None
+        count = self.tracker.count
         sightings = self.tracker.update(round(frame.time_s, 3), verdict.scores * ~self.ignored)
-        return Look(frame, verdict, self.tracker.scores, sightings)
+        is_kept = self._records.is_due(frame.time_s) or self.tracker.count > count
+        return Look(frame, verdict, self.tracker.scores, sightings, is_kept)

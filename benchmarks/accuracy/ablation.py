@@ -6,24 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.accuracy.corpus import HOG_VALUES, OWN_COLUMNS, Corpus
+from benchmarks.levels import Scores, counts_at
 from benchmarks.table import Text
 from detector import features
 from detector.blocks import COLUMNS, ROWS, Grid
+from detector.classifier import logistic
 from detector.evaluation.manifests import Row
-from detector.evaluation.metrics import score_clip
 from detector.events import PERSISTENCE, EventTracker
-from detector.results import Event, Result
 from detector.traces import Trace
 from detector.training.examples import EMPHASIS
 
 STEP = 0.1
-LEVELS = 1 / (1 + np.exp(-np.arange(-1, 7, STEP)))
+LEVELS = logistic(np.arange(-1, 7, STEP))
 PERSISTENCES = 3, 5, 8
 HOG_EMPHASIS = 0.55
 """So that its values together count as much as the VCI's features."""
 MOST_FALSE, RECALLS = 1, (21, 22)
-
-Scores = list[tuple[float, Grid]]
 
 
 class Point(NamedTuple):
@@ -85,30 +83,17 @@ def _logits_alone(trace: Trace, names: Sequence[str]) -> Scores:
     for suspects in trace.verdicts:
         grid = np.zeros((ROWS, COLUMNS), np.float32)
         logits = suspects.features[:, columns].astype(np.float32).max(axis=1)
-        grid[suspects.blocks] = 1 / (1 + np.exp(-logits))
+        grid[suspects.blocks] = logistic(logits)
         scores.append((suspects.time_s, grid))
     return scores
 
 
 def _curve(corpus: Corpus, scores_of: Callable[[Row], Scores], persistence: int) -> list[Point]:
-    hits = {"smoke": np.zeros(len(LEVELS), int), "none": np.zeros(len(LEVELS), int)}
-    for row in corpus.scored:
-        tracker, persistent = EventTracker(2, persistence), []
+    def persistent(row: Row) -> Iterator[tuple[float, Grid]]:
+        tracker = EventTracker(2, persistence)
         for time_s, grid in scores_of(row):
             tracker.update(time_s, grid)
-            persistent.append((time_s, tracker.scores))
-        hits[row.label] += _highest_level_with_a_hit(row, persistent) >= LEVELS
-    return list(map(Point, hits["smoke"].tolist(), hits["none"].tolist()))
+            yield time_s, tracker.scores
 
-
-def _highest_level_with_a_hit(row: Row, persistent: Scores) -> float:
-    peak = max((float(grid.max()) for _, grid in persistent), default=0)
-    if row.label == "none":
-        return peak
-    for level in LEVELS[peak >= LEVELS][::-1]:
-        tracker, events = EventTracker(level), dict[int, Event]()
-        for time_s, grid in persistent:
-            events |= {seen.number: seen.event for seen in tracker.follow(time_s, grid)}
-        if score_clip(row, Result("", "", "", events=list(events.values()))).hit:
-            return float(level)
-    return 0
+    found, false = counts_at(LEVELS, ((row, list(persistent(row))) for row in corpus.scored))
+    return list(map(Point, found.tolist(), false.tolist()))

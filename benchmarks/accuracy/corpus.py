@@ -1,9 +1,6 @@
 """The corpus as traces, made once for each set of networks, and the SVM of each fold."""
 
-import hashlib
-import pickle
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,40 +8,41 @@ from typing import Any
 
 import cv2
 import numpy as np
-import pytest
 
-from detector.batch import usable_cores
+from benchmarks.kept import corpus_folder, for_each
 from detector.blocks import COLUMNS, ROWS, Image
+from detector.classifier import Classifier
 from detector.evaluation.manifests import Row, read_manifest
 from detector.evaluation.metrics import ClipScore, score_clip
 from detector.features import FEATURES
-from detector.isolation import last_message
-from detector.methods.proposer import Proposal, Proposer
+from detector.methods import TUNED
+from detector.methods.base import Proposal
+from detector.methods.tuned import TunedProposer
 from detector.results import Result
 from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
 from detector.sources.frames import Frame
 from detector.svm import Svm
 from detector.traces import Trace
 from detector.training.examples import Examples
+from detector.training.recipes import RECIPES
 from detector.training.stage_two import examples_of
 from detector.training.takes import Take, takes_by
 from detector.vci import VCI_SIZE
-from detector.weights import Networks
-from tests.corpus import CHECKOUT, find_corpus
+from detector.weights import StageOne
 
-NORMAL = ALARM_SCORES[DEFAULT_SENSITIVITY]
+NORMAL = ALARM_SCORES[TUNED][DEFAULT_SENSITIVITY]
 OWN_COLUMNS = list(range(len(FEATURES)))
 HOG_VALUES = 36
 _HOG = cv2.HOGDescriptor(VCI_SIZE, (12, 12), (12, 12), (6, 6), 9)
 
 
-class WithHog(Proposer):
+class WithHog(TunedProposer):
     """Adds a histogram of oriented gradients of each block's VCI, scaled as the paper does."""
 
     def look(self, frame: Frame, picture: Image) -> Proposal | None:
         if not (proposal := super().look(frame, picture)):
             return None
-        suspects, vci = proposal.suspects, proposal.clues.vci
+        suspects, vci = proposal.suspects, proposal.vci
         values = np.asarray(_HOG.compute(cv2.convertScaleAbs(vci, alpha=255 / (vci.max() + 1e-6))))
         hog = values.reshape(COLUMNS, ROWS, HOG_VALUES).swapaxes(0, 1)[suspects.blocks]
         features = np.hstack([suspects.features, hog], dtype=np.float16)
@@ -53,7 +51,7 @@ class WithHog(Proposer):
 
 def survey(row: Row) -> Iterator[list[Take] | None]:
     takes = []
-    for take in takes_by(WithHog(Networks.load()), row, seed=0):
+    for take in takes_by(WithHog(*StageOne.load().files.values()), row, seed=0):
         takes += [take] if take else []
         yield None
     yield takes
@@ -61,24 +59,14 @@ def survey(row: Row) -> Iterator[list[Take] | None]:
 
 class Corpus:
     def __init__(self) -> None:
-        if not (folder := find_corpus()):
-            pytest.skip("Needs real footage: set SMOKEWEB_CORPUS to the corpus's folder.")
-        self.folder, self.rows = folder, read_manifest(folder / "clips.jsonl")
-        key = hashlib.sha256(b"".join(Networks.load()) + " ".join(FEATURES).encode()).hexdigest()
-        self._cache = CHECKOUT / "build/benchmarks" / f"traces-{key[:12]}"
+        self.folder = corpus_folder()
+        self.rows = read_manifest(self.folder / "clips.jsonl")
         self.scored = [row for row in self.rows if row.scored]
 
     def each(self, job: str, rows: Sequence[Row]) -> list[Any]:
         """What a job of this package last yields for each row."""
-        self._cache.mkdir(parents=True, exist_ok=True)
-
-        def kept(row: Row) -> Any:
-            if not (path := self._cache / f"{job.split(':')[1]}-{row.file.name}.pickle").exists():
-                path.write_bytes(pickle.dumps(last_message(f"{__package__}.{job}", row)))
-            return pickle.loads(path.read_bytes())
-
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            return list(pool.map(kept, rows))
+        key = b"".join(StageOne.load().files.values()) + " ".join(FEATURES).encode()
+        return for_each(rows, f"{__package__}.{job}", key=key)
 
     @cached_property
     def takes(self) -> dict[Path, list[Take]]:
@@ -88,7 +76,7 @@ class Corpus:
 
     def examples(self, columns: Sequence[int] = OWN_COLUMNS, is_staged: bool = True) -> Examples:
         takes = [[t for t in own if is_staged or not t.is_staged] for own in self.takes.values()]
-        wide = Examples.joined(examples_of(self.rows, takes, seed=0))
+        wide = Examples.joined(examples_of(RECIPES[TUNED], self.rows, takes, seed=0))
         return wide._replace(features=wide.features[:, columns])
 
     def take(self, row: Row, columns: Sequence[int] = OWN_COLUMNS) -> Take:
@@ -107,5 +95,5 @@ def narrowed(trace: Trace, columns: Sequence[int] = OWN_COLUMNS) -> Trace:
     return Trace([own._replace(features=own.features[:, columns]) for own in trace.verdicts])
 
 
-def scored(row: Row, trace: Trace, svm: Svm, alarm_score: float = NORMAL) -> ClipScore:
+def scored(row: Row, trace: Trace, svm: Classifier, alarm_score: float = NORMAL) -> ClipScore:
     return score_clip(row, Result(str(row.file), "", "", events=trace.events(svm, alarm_score)))

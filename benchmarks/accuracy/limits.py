@@ -9,13 +9,13 @@ from benchmarks.accuracy.corpus import NORMAL, Corpus
 from benchmarks.table import Text
 from detector.blocks import HEIGHT_PX, WIDTH_PX
 from detector.evaluation.manifests import Row
-from detector.methods.proposer import Proposer
+from detector.methods.registry import proposer_of
 from detector.sampling import looks_in
 from detector.sources.paths import open_path
 from detector.synthetic.plume import Plume
 from detector.traces import Trace
 from detector.training.takes import staged_take
-from detector.weights import Networks
+from detector.weights import StageOne
 
 LENGTHS, THICKNESSES = (0.08, 0.15, 0.3, 0.6), (0.4, 1, 3)
 LOOKS, EVERY_NTH_CLIP = 40, 8
@@ -43,7 +43,7 @@ def plumes(row: Row) -> Iterator[dict[tuple[float, float], Trace]]:
     with open_path(row.file) as source:
         frames = list(islice(looks_in(source.frames()), LOOKS))
     middle = frames[0].picture(WIDTH_PX, HEIGHT_PX)[110:180, 150:210].mean()
-    level, proposer, traces = 50 if middle > 140 else 210, Proposer(Networks.load()), {}
+    level, proposer, traces = 50 if middle > 140 else 210, proposer_of(StageOne.load()), {}
     for length, thickness in product(LENGTHS, THICKNESSES):
         plume = Plume(
             0.5, 0.5 + length / 2, length, length * 0.04, thickness=thickness,

@@ -6,6 +6,7 @@ The clear clips of a fold are one site, which starts from the SVM that saw nothi
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import dropwhile, islice
 
 import numpy as np
@@ -15,22 +16,27 @@ from benchmarks.accuracy.corpus import NORMAL, Corpus, scored
 from benchmarks.table import Row as Line
 from benchmarks.table import Text
 from detector.blocks import HEIGHT_PX, WIDTH_PX, block_means
+from detector.classifier import Classifier
 from detector.evaluation.manifests import Row
 from detector.evidence import LEAD_IN_VERDICTS, TRACE_VERDICTS
-from detector.methods.proposer import Proposer
+from detector.methods import TUNED
+from detector.methods.base import Proposer
+from detector.methods.registry import proposer_of
 from detector.results import Box, Event
 from detector.retraining.cases import Case, Labels, blocks_of
 from detector.retraining.footage import BRIGHT_LEVEL, drills_of
 from detector.retraining.outcome import Outcome
 from detector.retraining.retrain import Base, retrain
+from detector.retraining.svm import adapted_svm
 from detector.sampling import looks_in
+from detector.sensitivity import ALARM_SCORES
 from detector.sources.frames import Frame
 from detector.sources.paths import open_path
 from detector.svm import Svm
 from detector.traces import Trace
 from detector.training.references import read_references, references_of
 from detector.training.takes import staged_take
-from detector.weights import Networks
+from detector.weights import StageOne
 
 FEWEST_ALARMING = 15
 
@@ -82,8 +88,9 @@ def _retrain(corpus: Corpus, alarming: list[_Clip], level: float) -> Iterator[Li
 
 def base_without(fold: int | None, corpus: Corpus) -> Base:
     rows, svm = [row for row in corpus.rows if row.fold != fold], corpus.svms[fold]
-    references = read_references(references_of(rows, [corpus.take(row) for row in rows], svm))
-    return Base(corpus.examples().without(fold), svm, references)
+    takes, scores = [corpus.take(row) for row in rows], ALARM_SCORES[TUNED].values()
+    references = read_references(references_of(rows, takes, svm, scores))
+    return Base(svm, references, partial(adapted_svm, corpus.examples().without(fold), svm))
 
 
 def case_of(key: int, event: Event, trace: Trace, level: float, is_smoke: bool = False) -> Case:
@@ -121,8 +128,10 @@ def _level_at_which_enough_alarm(
 
 
 def _site(corpus: Corpus, clips: list[_Clip], level: float) -> Counter[str]:
-    base, proposer = base_without(clips[0].row.fold, corpus), Proposer(Networks.load())
-    events = [(clip, event) for clip in clips for event in clip.first.events(base.svm, level)]
+    base, proposer = base_without(clips[0].row.fold, corpus), proposer_of(StageOne.load())
+    events = [
+        (clip, event) for clip in clips for event in clip.first.events(base.classifier, level)
+    ]
     cases, drills = [], {}
     for key, (clip, event) in enumerate(events):
         cases.append(case_of(key, event, clip.first, level))
@@ -131,24 +140,26 @@ def _site(corpus: Corpus, clips: list[_Clip], level: float) -> Counter[str]:
         if made := drills_of(first_half, event.box, proposer, key):
             drills[key] = made
     outcome = outcome_of(Labels(cases, drills), level, base)
-    new = Svm.from_bytes(outcome.svm) if outcome.svm else base.svm
+    new = Svm.from_bytes(outcome.classifier) if outcome.classifier else base.classifier
     tally = Counter(
-        sites=1, passed=bool(outcome.svm), lost=lost_smoke(corpus, base.svm, new, {level, NORMAL})
+        sites=1,
+        passed=bool(outcome.classifier),
+        lost=lost_smoke(corpus, base.classifier, new, {level, NORMAL}),
     )
-    for name, svm in ("before", base.svm), ("after", new):
+    for name, svm in ("before", base.classifier), ("after", new):
         for clip in clips:
             count = len(clip.second.events(svm, level))
             tally[name] += count
             tally[f"{name} labelled"] += count * any(clip is own for own, _ in events)
     for clip, event in events:
         for trace in _with_filmed_smoke(corpus, clip, event.box, proposer):
-            found = trace.alarms(base.svm, level), trace.alarms(new, level)
+            found = trace.alarms(base.classifier, level), trace.alarms(new, level)
             tally.update({"filmed": 1, "filmed before": found[0], "filmed after": found[1]})
     return tally
 
 
 def lost_smoke(
-    corpus: Corpus, old: Svm, new: Svm, levels: set[float], but: Collection[str] = ()
+    corpus: Corpus, old: Classifier, new: Classifier, levels: set[float], but: Collection[str] = ()
 ) -> int:
     """Among the smoke clips of every scene `but` these."""
     rows = [row for row in corpus.scored if row.label == "smoke" and row.group not in but]

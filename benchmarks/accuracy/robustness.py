@@ -15,14 +15,14 @@ from benchmarks.accuracy.corpus import Corpus, scored
 from benchmarks.table import Row as Line
 from detector.blocks import HEIGHT_PX, WIDTH_PX, Image
 from detector.evaluation.manifests import Row
-from detector.methods.proposer import Proposer
+from detector.methods.registry import proposer_of
 from detector.results import Box
 from detector.sampling import Sampler
 from detector.sources.frames import Frame
 from detector.sources.paths import open_path
 from detector.sources.stills import still_frame
 from detector.traces import Suspects, Trace
-from detector.weights import Networks
+from detector.weights import StageOne
 
 CRF, HALVED, MIRRORED, NOISY, MONOCHROME = (
     "CRF 32",
@@ -58,7 +58,7 @@ class _Pass:
         self, alter: Callable[[Frame], Frame] = lambda frame: frame, stride: int = 1
     ) -> None:
         self._alter, self._stride = alter, stride
-        self._sampler, self._proposer = Sampler(), Proposer(Networks.load())
+        self._sampler, self._proposer = Sampler(), proposer_of(StageOne.load())
         self.verdicts: list[Suspects] = []
 
     def see(self, index: int, frame: Frame) -> None:

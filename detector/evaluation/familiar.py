@@ -17,11 +17,12 @@ def listing(rows: Sequence[Row]) -> bytes:
     return "".join(f"{_digest(r.file)} {r.file.name}\n" for r in rows).encode(errors="replace")
 
 
-def trained_on(rows: Sequence[Row], weights: Path | None) -> list[Row]:
+def trained_on(rows: Sequence[Row], detector: str, weights: Path | None) -> list[Row]:
     """A copy that was cut or encoded anew is not recognised."""
     known: set[str] = set()
     with suppress(InputError):
-        known = {line.split()[0] for line in read(TRAINING_CLIPS, weights).decode().splitlines()}
+        lines = read(TRAINING_CLIPS, detector, weights).decode().splitlines()
+        known = {line.split()[0] for line in lines}
     return [row for row in rows if _digest(row.file) in known]
 
 

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from detector.errors import InputError
 from detector.results import Box
-from detector.sources.folders import PICTURE_SUFFIXES, videos_in
+from detector.sources.folders import PICTURE_SUFFIXES, pictures_below, videos_in
 
 FOLDERS: dict[str, Literal["smoke", "none"]] = {"smoke": "smoke", "non": "none"}
 FOLDS = 4
@@ -43,6 +43,7 @@ class Row(BaseModel):
     mask: Path | None = None
     boxes: list[FractionBox] = []
     rest_is_clear: bool = False
+    is_patch: bool = False
 
     @model_validator(mode="after")
     def _clear_rows_hold_no_smoke(self) -> Self:
@@ -90,7 +91,7 @@ def read_manifest(path: Path) -> list[Row]:
 
 
 def _sorted_into_folders(root: Path) -> list[Row]:
-    """Each clip is a scene, unless it shares a subfolder with others."""
+    """Each clip is a scene, unless it shares a subfolder with others. Pictures are patches."""
     rows = []
     for name, label in FOLDERS.items():
         folder, folds = root / name, dict[str, int]()
@@ -98,8 +99,9 @@ def _sorted_into_folders(root: Path) -> list[Row]:
             scene = f"{name}/{clip.relative_to(folder).parts[0]}"
             fold = folds.setdefault(scene, len(folds) % FOLDS)
             rows.append(Row(file=clip, label=label, scene=scene, fold=fold))
+        rows += [Row(file=patch, label=label, is_patch=True) for patch in pictures_below(folder)]
     if not rows:
-        raise InputError(f"{root} has no clip in a folder named smoke or non.")
+        raise InputError(f"{root} has no clip or picture in a folder named smoke or non.")
     return rows
 
 

@@ -8,27 +8,30 @@ from string import Template
 
 from detector.evaluation.manifests import Row
 from detector.evaluation.metrics import Evaluation, Rate, evaluate
-from detector.evaluation.study import LEVELS, Study
+from detector.evaluation.study import Study, levels_of
 from detector.results import Result
 from detector.sensitivity import ALARM_SCORES
 
 PAGE = Path(__file__).with_name("report.html")
 PLOT_WIDTH, PLOT_HEIGHT = 480, 300
-SENSITIVITIES = {level: name for name, level in ALARM_SCORES.items()}
 
 
 def write_report(folder: Path, rows: Sequence[Row], results: Sequence[Result], note: str) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     evaluation = evaluate(rows, results)
-    curve = {level: evaluate(rows, [_at(level, result) for result in results]) for level in LEVELS}
+    names = {level: name for name, level in ALARM_SCORES[results[0].detector].items()}
+    curve = {
+        level: evaluate(rows, [_at(level, result) for result in results])
+        for level in levels_of(results[0].detector)
+    }
     page = Template(PAGE.read_text()).substitute(
         note=escape(note),
         found=evaluation.found,
         false_alarms=evaluation.false_alarms,
-        curve=_plot(curve),
+        curve=_plot(curve, names),
         levels=_rows(
             (
-                f"{level} {SENSITIVITIES.get(level, '')}",
+                f"{level} {names.get(level, '')}",
                 e.found,
                 e.false_alarms,
                 _s(e.median_delay_s),
@@ -78,7 +81,7 @@ def _gallery(folder: Path, evaluation: Evaluation, results: Sequence[Result]) ->
         yield f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
 
 
-def _plot(curve: dict[float, Evaluation]) -> str:
+def _plot(curve: dict[float, Evaluation], names: dict[float, str]) -> str:
     """Counts of clips on both axes, with a dot for each alarm level."""
     most_false = max(1, *(e.false_alarms.count for e in curve.values()))
     smoke_clips = max(1, *(e.found.of for e in curve.values()))
@@ -90,8 +93,8 @@ def _plot(curve: dict[float, Evaluation]) -> str:
         for level, e in curve.items()
     }
     marks = [
-        f'<circle cx="{x}" cy="{y}" r="{6 if level in SENSITIVITIES else 3}">'
-        f"<title>{level} {SENSITIVITIES.get(level, '')}</title></circle>"
+        f'<circle cx="{x}" cy="{y}" r="{6 if level in names else 3}">'
+        f"<title>{level} {names.get(level, '')}</title></circle>"
         for level, (x, y) in points.items()
     ]
     return (

@@ -15,7 +15,7 @@ from detector.sensitivity import ALARM_SCORES
 from detector.vci import render_vci
 from detector.watcher import Look
 
-LEVELS = sorted({*ALARM_SCORES.values(), 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99})
+LEVELS = 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,20 @@ class Study(Result):
     """The look with the highest score, beside its VCI."""
 
 
+def levels_of(detector: str) -> list[float]:
+    return sorted({*ALARM_SCORES[detector].values(), *LEVELS})
+
+
 def study(request: Request) -> Iterator[float | Study]:
-    notes = _Notes()
+    notes = _Notes(levels_of(request.detector))
     for message in analyse(request, notes.add):
         yield notes.study(message) if isinstance(message, Result) else message
 
 
 class _Notes:
-    def __init__(self) -> None:
-        self._trackers = [EventTracker(level) for level in LEVELS]
-        self._events: dict[float, dict[int, Event]] = {level: {} for level in LEVELS}
+    def __init__(self, levels: list[float]) -> None:
+        self._trackers = [EventTracker(level) for level in levels]
+        self._events: dict[float, dict[int, Event]] = {level: {} for level in levels}
         self._strongest: Look | None = None
 
     def add(self, look: Look) -> None:

@@ -25,5 +25,8 @@ class Feed(Protocol):
     def description(self) -> str:
         """Codec and size, once a frame has come."""
 
-    def frames(self) -> Iterator[Frame | None]:
-        """None is a sign of life between frames. It only ever ends in a FeedError."""
+    def frames(self, looks_per_s: float) -> Iterator[Frame | None]:
+        """None is a sign of life between frames. It only ever ends in a FeedError.
+
+        Frames between looks may be left out.
+        """

@@ -10,9 +10,8 @@ from detector.blocks import COLUMNS, ROWS, Image
 from detector.live.faults import Trouble
 from detector.live.health import RAISE_S, PictureHealth
 from detector.live.motion import CameraMotion
-from detector.methods.base import Method
+from detector.methods.method import Method
 from detector.sampling import Sampler
-from detector.sensitivity import ALARM_SCORES
 from detector.sources.frames import Frame
 from detector.vci import small_grey
 from detector.watcher import Look, Watcher
@@ -33,21 +32,21 @@ class Monitor:
 
     def configure(self, sensitivity: str, ignored_blocks: Collection[int]) -> None:
         """Blocks are numbered in reading order."""
-        self.watcher.tracker.alarm_score = ALARM_SCORES[sensitivity]
+        self.watcher.tracker.alarm_score = self.watcher.alarm_scores[sensitivity]
         self._ignored = np.isin(np.arange(ROWS * COLUMNS), list(ignored_blocks)).reshape(
             ROWS, COLUMNS
         )
 
     def interrupted(self) -> None:
         """The next frame will not follow from the last."""
-        self.watcher.method.restart()
+        self.watcher.method.proposer.restart()
         self.health.start_counting_again()
 
     def see(self, frame: Frame) -> Look | None:
         if (picture := self.watcher.sample(frame)) is None:
             return None
         if self._motion and self._motion.is_settling(small_grey(picture), frame.time_s):
-            self.watcher.method.restart()
+            self.watcher.method.proposer.restart()
         # Areas drawn on another view would hide the wrong places.
         self.watcher.ignored = self._ignored & (self.health.trouble != Trouble.MOVED)
         look = self.watcher.judge(frame, picture)

@@ -35,7 +35,7 @@ class SnapshotFeed:
         self._offset_s = start_s - time.monotonic()
         self._kept_size = 0, 0
 
-    def frames(self) -> Iterator[Frame | None]:
+    def frames(self, looks_per_s: float) -> Iterator[Frame | None]:
         """Once a picture has come, it takes MISSES failures in a row to end the feed."""
         misses = MISSES - 1
         while True:

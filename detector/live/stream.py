@@ -49,9 +49,9 @@ class StreamFeed:
         name = self._stream.codec_context.name.upper().replace("HEVC", "H265")
         return f"{name.replace('H26', 'H.26')}, {self._stream.width}x{self._stream.height}"
 
-    def frames(self) -> Iterator[Frame | None]:
+    def frames(self, looks_per_s: float) -> Iterator[Frame | None]:
         is_mjpeg = self._stream.codec_context.name == "mjpeg"
-        decoder, sampler = Decoder(self._stream, joins_midway=True), Sampler()
+        decoder, sampler = Decoder(self._stream, joins_midway=True), Sampler(looks_per_s)
         last_s = -math.inf
         for packet, chunk in self._retimed(by_arrival=is_mjpeg):
             yield None

@@ -16,9 +16,9 @@ MEASURE_S = 3
 FIRST_PICTURE_S = 15
 
 
-def try_camera(address: Address) -> Iterator[Trial]:
+def try_camera(address: Address, detector: str) -> Iterator[Trial]:
     try:
-        yield _measure(address)
+        yield _measure(address, detector)
     except FeedError as error:
         trial = Trial(error=str(error))
         if isinstance(error, Untrusted):
@@ -28,14 +28,14 @@ def try_camera(address: Address) -> Iterator[Trial]:
         yield trial
 
 
-def _measure(address: Address) -> Trial:
+def _measure(address: Address, detector: str) -> Trial:
     is_stream = address.kind != "snapshot"
-    monitor = Monitor(load_method(), None, is_stream)
+    monitor = Monitor(method := load_method(detector), None, is_stream)
     first = None
     deadline_s = time.monotonic() + FIRST_PICTURE_S
     with open_feed(address, 0) as feed:
         cpu_s = time.process_time()
-        for frame in feed.frames():
+        for frame in feed.frames(method.proposer.looks_per_s):
             if frame and not frame.damaged:
                 if first is None and is_stream:
                     cpu_s = time.process_time()

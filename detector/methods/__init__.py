@@ -1,4 +1,4 @@
-"""The ways of turning pictures into block scores, each behind the protocol in `base`."""
+"""The ways of turning pictures into block scores: each a proposer, and then a classifier."""
 
-NAMES = ("tuned",)
-DEFAULT = "tuned"
+NAMES = TUNED, PAPER, VIBE = "tuned", "paper", "vibe"
+DEFAULT = TUNED

@@ -1,42 +1,40 @@
-from dataclasses import dataclass
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, NamedTuple
 
-from detector.blocks import Grid, Image
-from detector.results import SiteSvm
+from detector.blocks import HEIGHT_PX, WIDTH_PX, Grid, Image
 from detector.sources.frames import Frame
 from detector.traces import Suspects
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Proposal(NamedTuple):
+    suspects: Suspects
     first_scores: Grid
     """Stage one's, 0..1."""
-    scores: Grid
-    """Stage two's, 0..1, for this look alone."""
     vci: Image
-    suspects: Suspects
+    """The change that it saw: in grey levels a look, or as uint8 where it scales that itself."""
 
 
-class Method(Protocol):
-    @property
-    def name(self) -> str: ...
+class Proposer(ABC):
+    """Everything in a method before its classifier. Training runs it alone."""
 
-    @property
-    def base_version(self) -> str:
-        """Of the weights that it was loaded with."""
+    looks_per_s: ClassVar[float]
+    history_looks: ClassVar[int]
+    """Its first verdict comes with this look."""
 
-    @property
-    def version(self) -> str:
-        """Of the model in use."""
-
-    def use_svm(self, svm: SiteSvm | None) -> None:
-        """From the next look on, with the history kept. None stands for its own."""
-
-    def look(self, frame: Frame, picture: Image) -> Verdict | None:
+    @abstractmethod
+    def look(self, frame: Frame, picture: Image) -> Proposal | None:
         """Takes the next frame, with its (HEIGHT_PX, WIDTH_PX, 3) picture.
 
         None: it only joined the history.
         """
 
+    @abstractmethod
     def restart(self) -> None:
         """Forgets the pictures so far, since the next does not follow from them."""
+
+    def proposals_in(self, looks: Iterable[Frame]) -> Iterator[Proposal]:
+        return filter(None, (self.look(one, one.picture(WIDTH_PX, HEIGHT_PX)) for one in looks))
+
+    def suspects_in(self, looks: Iterable[Frame]) -> Iterator[Suspects]:
+        return (proposal.suspects for proposal in self.proposals_in(looks))

@@ -1,41 +1,81 @@
 """The default method: networks propose blocks, and an SVM on them and on the VCI decides."""
 
+import math
+
 import numpy as np
 
-from detector.blocks import Image
-from detector.errors import InputError
-from detector.features import FEATURES
-from detector.methods.base import Verdict
-from detector.methods.proposer import Proposer
-from detector.results import SiteSvm
+from detector import onset
+from detector.blocks import COLUMNS, ROWS, Grid, Image, block_means
+from detector.classifier import logistic
+from detector.features import Clues, describe
+from detector.methods.base import Proposal, Proposer
+from detector.network import loaded
+from detector.sampling import LOOKS_PER_S
+from detector.second_look import SecondLook
 from detector.sources.frames import Frame
-from detector.svm import Svm
-from detector.weights import Weights
+from detector.traces import Suspects
+from detector.vci import DIFFERENCES, ChangeHistory, is_cut, small_grey
+
+FEWEST_DIFFERENCES = 3
+GAPS_S = {"verdict": 0.3, "dncnn": 0.7, "onset": 1.5}
+"""In video, every second look is judged, and the networks' scores serve for several verdicts."""
+SUSPECT_LOGIT = -1
+LEAST_CHANGE = 0.1
+"""Grey levels a look. Below it a block stands still, however much it looks like smoke."""
 
 
-class Tuned:
-    name = "tuned"
+class TunedProposer(Proposer):
+    looks_per_s = LOOKS_PER_S
+    history_looks = FEWEST_DIFFERENCES + 1
 
-    def __init__(self, weights: Weights) -> None:
-        self.version = self.base_version = weights.version
-        self._proposer = Proposer(weights.networks)
-        self._svm = self._own_svm = Svm.from_bytes(weights.svm)
-        if len(self._svm.mean) != len(FEATURES):
-            raise InputError(
-                "These weights are for an earlier release. Renew them: smokeweb train --stage two"
-            )
+    def __init__(self, dncnn: bytes, onset_network: bytes, second_look: bytes) -> None:
+        self._dncnn = loaded.network(dncnn)
+        self._onset = onset.Onset(onset_network)
+        self._second_look = SecondLook(second_look)
+        self._history: ChangeHistory | None = None
+        self._logits: Grid = np.zeros((ROWS, COLUMNS), np.float32)
+        self._last_s: dict[str, float] = {}
+        self._calm_looks = DIFFERENCES
 
-    def use_svm(self, svm: SiteSvm | None) -> None:
-        if (version := svm.version if svm else self.base_version) != self.version:
-            self._svm = Svm.from_bytes(svm.content) if svm else self._own_svm
-            self.version = version
-
-    def look(self, frame: Frame, picture: Image) -> Verdict | None:
-        if (proposal := self._proposer.look(frame, picture)) is None:
+    def look(self, frame: Frame, picture: Image) -> Proposal | None:
+        grey = small_grey(picture)
+        if self._history is None or self._is_sudden_change(self._history.grey, grey):
+            self._history, self._last_s = ChangeHistory(grey), {}
+            self._onset.start(frame.picture(*onset.SIZE), grey, frame.time_s)
+            self._second_look.forget()
             return None
-        suspects, clues = proposal
-        first_scores = 1 / (1 + np.exp(-np.maximum(clues.logits, clues.onset_logits)))
-        return Verdict(first_scores, suspects.scores(self._svm), clues.vci, suspects)
+        self._history.add(grey)
+        has_history = len(self._history.differences) >= FEWEST_DIFFERENCES
+        if not (has_history and self._is_due("verdict", frame)):
+            return None
+        if self._is_due("dncnn", frame):
+            self._logits = self._dncnn.run(picture)[..., 0]
+        if self._is_due("onset", frame):
+            self._onset.look(frame.picture(*onset.SIZE), grey, frame.time_s)
+        return self._propose(frame, self._history)
 
     def restart(self) -> None:
-        self._proposer.restart()
+        self._history = None
+
+    def _propose(self, frame: Frame, history: ChangeHistory) -> Proposal:
+        vci, logits, onset_logits = history.vci(), self._logits, self._onset.logits
+        is_changing = block_means(vci) > LEAST_CHANGE
+        proposed = (logits > SUSPECT_LOGIT) & is_changing | (onset_logits > SUSPECT_LOGIT)
+        self._second_look.consider(frame, highest := np.maximum(logits, onset_logits), proposed)
+        opinion = self._second_look.opinion
+        blocks = proposed | (opinion[..., 0] > SUSPECT_LOGIT) & is_changing
+        clues = Clues(logits, onset_logits, opinion, vci, history, self._onset.earlier_grey)
+        # As traces store them, so that a replay gives the very same scores.
+        features = describe(clues, blocks).astype(np.float16)
+        return Proposal(Suspects(round(frame.time_s, 3), blocks, features), logistic(highest), vci)
+
+    def _is_due(self, step: str, frame: Frame) -> bool:
+        if is_due := frame.time_s - self._last_s.get(step, -math.inf) >= GAPS_S[step]:
+            self._last_s[step] = frame.time_s
+        return is_due
+
+    def _is_sudden_change(self, before: Image, after: Image) -> bool:
+        """Upheaval that goes on, as in a wall of smoke or a time-lapse, must still be judged."""
+        calm_looks, upheaval = self._calm_looks, is_cut(before, after)
+        self._calm_looks = 0 if upheaval else calm_looks + 1
+        return upheaval and calm_looks >= DIFFERENCES

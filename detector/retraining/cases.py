@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from detector.blocks import COLUMNS, ROWS, Grid, blocks_in, with_neighbours
+from detector.classifier import Classifier
 from detector.results import Box
-from detector.svm import Svm
 from detector.traces import Trace
 
 
@@ -41,10 +41,10 @@ class Case:
     def trace(self) -> Trace:
         return self.load().within(blocks_of(self.box))
 
-    def clear_trace(self, svm: Svm) -> Trace:
+    def clear_trace(self, classifier: Classifier) -> Trace:
         """A false alarm vouches for the rest of the picture too, but not for other events in it."""
         whole, others = self.load(), np.zeros((ROWS, COLUMNS), bool)
-        for event in whole.events(svm, self.alarm_score):
+        for event in whole.events(classifier, self.alarm_score):
             if not event.box.mostly_overlaps(self.box):
                 others |= with_neighbours(blocks_of(event.box))
         return whole.within(~others | blocks_of(self.box))

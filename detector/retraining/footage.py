@@ -9,33 +9,42 @@ from numpy.random import Generator
 
 from detector.blocks import HEIGHT_PX, WIDTH_PX, Image, block_means
 from detector.evidence import TRACE_VERDICTS
-from detector.methods.proposer import Proposer
+from detector.methods.base import Proposer
 from detector.results import Box
 from detector.retraining.cases import Drills, blocks_of
-from detector.sampling import looks_in
+from detector.sampling import LOOKS_PER_S, Sampler, looks_in
 from detector.sources.frames import Frame
 from detector.synthetic.plume import Plume
 from detector.synthetic.smoke import NOISE_SEEDS
 from detector.traces import Trace
 from detector.training.takes import staged_take
 
-DRILL_LOOKS = 24
-DRILL_BILLOWS = 5
-"""How far its smoke travels during a drill."""
+DRILL_LOOKS = 20
+"""After those that a method needs for its history."""
+DRILL_BILLOWS, SHORTEST_DRILL_S = 5, 4.5
+"""How far its smoke travels during a drill, unless that would hurry it."""
 SHORTEST_PLUME, LONGEST_PLUME = 0.4, 0.9
 BRIGHT_LEVEL = 140
 
 
-def trace_of(frames: Iterable[Frame], start_s: float, proposer: Proposer) -> Trace:
+def trace_of(frames: Iterable[Frame], start_s: float, box: Box, proposer: Proposer) -> Trace:
     """Frames before `start_s` only give the detector its history."""
     proposer.restart()
-    verdicts = (s for s in proposer.suspects_in(looks_in(frames)) if s.time_s >= start_s)
+    kept = Sampler(LOOKS_PER_S)
+    verdicts = (
+        suspects.to_keep(first_scores + blocks_of(box))
+        for suspects, first_scores, _ in proposer.proposals_in(
+            looks_in(frames, proposer.looks_per_s)
+        )
+        if suspects.time_s >= start_s and kept.is_due(suspects.time_s)
+    )
     return Trace(list(islice(verdicts, TRACE_VERDICTS)))
 
 
 def drills_of(frames: Iterable[Frame], box: Box, proposer: Proposer, seed: int) -> Drills | None:
     """None if the footage is too short to judge."""
-    looks, rng = list(islice(looks_in(frames), DRILL_LOOKS)), np.random.default_rng(seed)
+    count, rng = proposer.history_looks + DRILL_LOOKS, np.random.default_rng(seed)
+    looks = list(islice(looks_in(frames, proposer.looks_per_s), count))
     if len(looks) < 2:
         return None
     taught, tested = (_drill(looks, box, proposer, rng) for _ in range(2))
@@ -43,7 +52,7 @@ def drills_of(frames: Iterable[Frame], box: Box, proposer: Proposer, seed: int) 
 
 
 def _drill(looks: list[Frame], box: Box, proposer: Proposer, rng: Generator) -> Trace:
-    seconds = looks[-1].time_s - looks[0].time_s
+    seconds = max(SHORTEST_DRILL_S, looks[-1].time_s - looks[0].time_s)
     plume = _plume_at(box, looks[0].picture(WIDTH_PX, HEIGHT_PX), rng)
     plume = replace(
         plume, billows_per_s=DRILL_BILLOWS / seconds, onset_s=looks[0].time_s - 20 * seconds

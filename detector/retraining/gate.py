@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from detector.classifier import Classifier
 from detector.retraining.cases import Case, Labels
-from detector.svm import Svm
 from detector.traces import Trace
 
 REPLAYED_FALSE_ALARMS = 50
@@ -35,13 +35,13 @@ class Changes:
 
 @dataclass(frozen=True)
 class Gate:
-    active: Svm
-    shipped: Svm
+    active: Classifier
+    shipped: Classifier
     references: dict[str, Trace]
     alarm_scores: Sequence[float]
     """Those that the site uses."""
 
-    def try_out(self, candidate: Svm, labels: Labels) -> Changes:
+    def try_out(self, candidate: Classifier, labels: Labels) -> Changes:
         """A candidate that loses a reference or a drill is not replayed any further."""
         newest_at = {case.place: case.key for case in reversed(labels.false_alarms)}
         drills = {newest_at[place]: drills.tested for place, drills in labels.drills.items()}
@@ -54,7 +54,7 @@ class Gate:
                 self._note(case, candidate, changes)
         return changes
 
-    def _loses(self, candidate: Svm, trace: Trace) -> bool:
+    def _loses(self, candidate: Classifier, trace: Trace) -> bool:
         """The shipped model counts too, so that small losses cannot add up over many versions."""
         return any(
             not trace.alarms(candidate, score)
@@ -62,9 +62,11 @@ class Gate:
             for score in self.alarm_scores
         )
 
-    def _note(self, case: Case, candidate: Svm, changes: Changes) -> None:
+    def _note(self, case: Case, candidate: Classifier, changes: Changes) -> None:
         trace = case.trace()
-        now, then = (trace.alarms(svm, case.alarm_score) for svm in (self.active, candidate))
+        now, then = (
+            trace.alarms(classifier, case.alarm_score) for classifier in (self.active, candidate)
+        )
         lists = {
             (True, True, False): changes.lost_smoke,
             (True, False, True): changes.recovered,

@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    svm: bytes | None
+    classifier: bytes | None
     """None if the candidate was rejected."""
     sentences: list[str]
     changes: dict[str, list[Any]] = field(default_factory=dict)

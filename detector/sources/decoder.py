@@ -42,4 +42,5 @@ class Decoder:
         upright = self._upright or Upright(raw, float(self._stream.sample_aspect_ratio or 1))
         self._upright, damaged = upright, time_s < self._damaged_until_s
         picture = partial(upright.picture, raw)
-        return Frame(time_s, duration_s, upright.aspect(raw), picture, damaged, point)
+        aspect, size = upright.aspect(raw), upright.size_px(raw)
+        return Frame(time_s, duration_s, aspect, size, picture, damaged, point)

@@ -21,6 +21,10 @@ def pictures_in(folder: Path) -> list[Path]:
     return _in_natural_order(folder.iterdir(), PICTURE_SUFFIXES)
 
 
+def pictures_below(folder: Path) -> list[Path]:
+    return _in_natural_order(folder.rglob("*"), PICTURE_SUFFIXES)
+
+
 def _in_natural_order(paths: Iterable[Path], suffixes: set[str]) -> list[Path]:
     """2 comes before 10. Hidden files are left out: macOS leaves a ._ twin beside each file."""
     wanted = (p for p in paths if p.suffix.lower() in suffixes and not p.name.startswith("."))

@@ -14,6 +14,8 @@ class Frame:
     duration_s: float
     aspect: float
     """Width over height, upright and as displayed."""
+    size_px: tuple[int, int]
+    """Width and height, upright and as stored."""
     picture: Callable[[int, int], Image]
     """The upright picture in RGB, scaled to a width and height."""
     damaged: bool = False

@@ -28,7 +28,9 @@ def decode_picture(data: bytes) -> Image:
 
 def still_frame(picture: Image, time_s: float, duration_s: float) -> Frame:
     aspect = picture.shape[1] / picture.shape[0]
-    return Frame(time_s, duration_s, aspect, partial(_scaled, picture))
+    return Frame(
+        time_s, duration_s, aspect, (picture.shape[1], picture.shape[0]), partial(_scaled, picture)
+    )
 
 
 def _scaled(picture: Image, width_px: int, height_px: int) -> Image:

@@ -29,6 +29,9 @@ class Upright:
         stored = frame.width * self._pixel_aspect / frame.height
         return 1 / stored if self._transposed else stored
 
+    def size_px(self, frame: av.VideoFrame) -> tuple[int, int]:
+        return (frame.height, frame.width) if self._transposed else (frame.width, frame.height)
+
     def picture(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
         size = (height_px, width_px) if self._transposed else (width_px, height_px)
         if frame.colorspace not in KNOWN_MATRICES:

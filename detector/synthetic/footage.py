@@ -6,6 +6,8 @@ from detector.blocks import HEIGHT_PX, WIDTH_PX, Grid, Image, block_means
 from detector.sources.frames import Frame
 from detector.synthetic.smoke import Smoke, visible
 
+LARGEST = 960, 768
+"""Drawing smoke any finer only takes time."""
 FAINTEST_CONTRAST = 10
 SMOKE_COVER, FAINTEST_COVER = 0.35, 0.03
 
@@ -17,7 +19,7 @@ class Staged:
         self._clear, self._smoke = frame, smoke
         self._plain = frame.picture(WIDTH_PX, HEIGHT_PX)
         self.picture, self._opacity = smoke.draw(self._plain, frame.time_s)
-        self.frame = replace(frame, picture=self._drawn)
+        self.frame = replace(frame, size_px=min(frame.size_px, LARGEST), picture=self._drawn)
 
     @property
     def smoky_blocks(self) -> Grid:

@@ -2,14 +2,15 @@
 
 import io
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from detector.classifier import Floats
 from detector.errors import InputError
 from detector.features import FEATURES, ONSET, SECOND_LOOK, SUBJECT
-from detector.svm import Floats, Svm, standardised
+from detector.svm import Svm
 
 PENALTY = 1
 GAMMA = 0.3
@@ -42,23 +43,23 @@ class Examples(NamedTuple):
         return cls(*map(np.concatenate, zip(*filled, strict=True)))
 
     def without(self, fold: int | None) -> "Examples":
-        return Examples(*(column[self.folds != fold] for column in self))
+        return self.only(self.folds != fold)
 
-    def fit(self, emphasis: Floats = EMPHASIS) -> Svm:
-        from sklearn.svm import SVC
+    def only(self, chosen: NDArray[Any]) -> "Examples":
+        return Examples(*(column[chosen] for column in self))
 
+    def of_both_kinds(self) -> "Examples":
         if self.is_smoke.all() or not self.is_smoke.any():
             raise InputError(
                 "Stage two needs suspect blocks from both smoke clips and clear clips."
             )
-        features = self.features.astype(np.float32)
+        return self
+
+    def fit(self, emphasis: Floats = EMPHASIS) -> Svm:
+        features = self.of_both_kinds().features.astype(np.float32)
         mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-6
-        gamma = np.array(GAMMA / np.square(emphasis).sum(), np.float32)
-        fitted = SVC(C=PENALTY, gamma=float(gamma))
-        fitted.fit(standardised(features, mean, spread) * emphasis, self.is_smoke)
-        learnt = fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_
-        vectors, weights, intercept = (array.astype(np.float32) for array in learnt)
-        return Svm(mean, spread, gamma, vectors, weights, intercept, emphasis)
+        svm = Svm.untrained(mean, spread, GAMMA / np.square(emphasis).sum(), emphasis)
+        return svm.fitted(features, self.is_smoke, PENALTY)
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from detector.blocks import Grid, Image
+from detector.classifier import logistic
 from detector.second_look import CELL_PX, SIZE
 from detector.synthetic.smoke import log_uniform
 from detector.training import augment
@@ -56,7 +57,7 @@ class Lessons:
             picture, mask = augment.with_random_plume(picture, rng)
             trust *= cv2.resize(mask, trust.shape[::-1], interpolation=cv2.INTER_AREA) == 0
         smoke, weight = cell_targets(mask, still.rest_is_clear, CELL_PX)
-        belief = 1 / (1 + np.exp(-taught[..., 0]))
+        belief = logistic(taught[..., 0])
         is_silent = (weight == 0) & (still.has_smoke and is_taught)
         smoke, weight = np.where(is_silent, belief, smoke), weight + TEACHERS_SAY * is_silent
         components = _halved(taught[..., 1:])

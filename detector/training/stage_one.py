@@ -1,15 +1,19 @@
-"""Trains any of the three networks, with its checkpoints in a folder of their own."""
+"""Trains any of the networks, with its checkpoints in a folder of their own."""
 
 import hashlib
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from detector.blocks import Image
+from detector.errors import InputError
 from detector.progress import Track
-from detector.training import STEPS, dncnn, onset, second_look, teacher
+from detector.training import STEPS, dncnn, onset, paper, second_look, teacher
 from detector.training.fitting import Course
+from detector.training.paper import dncnn as block_dncnn
+from detector.training.paper.patches import Patches
 from detector.training.stills import Still
 
 
@@ -22,6 +26,16 @@ def train_network(
     if name == "second-look":
         return second_look.train(stills, _taught(stills, out / f"taught-{data}.npy", track), course)
     return {"dncnn": dncnn, "onset": onset}[name].train(stills, course)
+
+
+def train_block_dncnn(
+    patches: Patches, width: float, steps: int | None, seed: int, out: Path, track: Track
+) -> bytes:
+    if not all(map(len, patches)):
+        raise InputError("The stills give no block of smoke, or no clear one.")
+    steps, data = steps or paper.STEPS, "".join(f"{zlib.crc32(kind.data):x}" for kind in patches)
+    checkpoints = out / f"checkpoints-block-dncnn-{width:.3f}-{data}-{steps}-{seed}"
+    return block_dncnn.train(patches, width, Course(steps, seed, checkpoints, track))
 
 
 def _digest(stills: Sequence[Still]) -> str:

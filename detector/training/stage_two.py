@@ -1,4 +1,4 @@
-"""Fits the SVM to the suspect blocks of labelled clips."""
+"""Fits a detector's classifier to the suspect blocks of labelled clips."""
 
 import math
 from collections import Counter
@@ -8,24 +8,22 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.random import Generator
 
+from detector.classifier import Classifier
 from detector.errors import InputError
 from detector.evaluation.familiar import listing
 from detector.evaluation.manifests import Row
-from detector.features import FEATURES
 from detector.isolation import isolated
+from detector.methods import TUNED
 from detector.progress import Track, silently
-from detector.svm import Floats, Svm
+from detector.sensitivity import ALARM_SCORES
 from detector.training.examples import Examples
+from detector.training.recipes import RECIPES, Recipe
 from detector.training.references import references_of
-from detector.training.stagings import DECOY, FAR, HAZE, NEAR
 from detector.training.takes import Take
-from detector.weights import EXAMPLES, REFERENCES, SVM, TRAINING_CLIPS, Networks
+from detector.weights import CLASSIFIER, EXAMPLES, REFERENCES, TRAINING_CLIPS, StageOne
 
-BLOCKS_A_SCENE = {"real": 24, "slow": 6, "snapshots": 6, FAR: 20, NEAR: 4, HAZE: 4, DECOY: 4}
-"""Each scene gets the same say, however long its footage. Distant smoke is the rarest on film."""
 SMOKE_SCENE_SHARE = 1.5
 """Smoke scenes are few, so each gives more."""
-LOGITS = [list(FEATURES).index(name) for name in ("logit", "onset", "second")]
 
 Survey = Sequence[Sequence[Take]]
 """The takes of each row."""
@@ -33,44 +31,50 @@ Survey = Sequence[Sequence[Take]]
 
 def train_stage_two(
     rows: Sequence[Row],
-    networks: Networks,
+    stage_one: StageOne,
     held_out: Collection[str],
     seed: int,
     jobs: int,
     track: Track = silently,
 ) -> dict[str, bytes]:
     """Files by name. Scenes that are `held_out` only serve as references."""
-    return files_of(rows, survey(rows, networks, seed, jobs, track), held_out, seed)
+    return files_of(
+        stage_one.detector, rows, survey(rows, stage_one, seed, jobs, track), held_out, seed
+    )
 
 
 def files_of(
-    rows: Sequence[Row], takes: Survey, held_out: Collection[str], seed: int
+    detector: str, rows: Sequence[Row], takes: Survey, held_out: Collection[str], seed: int
 ) -> dict[str, bytes]:
-    examples = zip(rows, examples_of(rows, takes, seed), strict=True)
+    recipe, scores = RECIPES[detector], ALARM_SCORES[detector].values()
+    examples = zip(rows, examples_of(recipe, rows, takes, seed), strict=True)
     base = Examples.joined([own for row, own in examples if row.group not in held_out])
-    svm = base.fit()
-    return {
-        SVM: svm.to_bytes(),
-        EXAMPLES: base.to_bytes(),
-        REFERENCES: references_of(rows, [own[0] for own in takes], svm),
+    classifier = recipe.fit(base)
+    # The other classifiers hold all that their retraining needs.
+    return ({EXAMPLES: base.to_bytes()} if detector == TUNED else {}) | {
+        CLASSIFIER[detector]: classifier.to_bytes(),
+        REFERENCES: references_of(rows, [own[0] for own in takes], classifier, scores),
         TRAINING_CLIPS: listing([row for row in rows if row.group not in held_out]),
     }
 
 
 def train_folds(
-    rows: Sequence[Row], networks: Networks, jobs: int, track: Track = silently
-) -> dict[int, Svm]:
-    """For each fold, an SVM that has seen none of it."""
-    folds = _folds(rows)
-    examples = Examples.joined(examples_of(rows, survey(rows, networks, 0, jobs, track), 0))
-    return {fold: examples.without(fold).fit() for fold in folds}
+    rows: Sequence[Row], stage_one: StageOne, jobs: int, track: Track = silently
+) -> dict[int, Classifier]:
+    """For each fold, a classifier that has seen none of it."""
+    folds, recipe = _folds(rows), RECIPES[stage_one.detector]
+    takes = survey(rows, stage_one, 0, jobs, track)
+    examples = Examples.joined(examples_of(recipe, rows, takes, 0))
+    return {fold: recipe.fit(examples.without(fold)) for fold in folds}
 
 
 def survey(
-    rows: Sequence[Row], networks: Networks, seed: int, jobs: int, track: Track = silently
+    rows: Sequence[Row], stage_one: StageOne, seed: int, jobs: int, track: Track = silently
 ) -> Survey:
     def takes(row: Row) -> list[Take]:
-        return list(filter(None, isolated("detector.training.takes:takes_of", row, networks, seed)))
+        return list(
+            filter(None, isolated("detector.training.recipes:takes_of", row, stage_one, seed))
+        )
 
     with ThreadPoolExecutor(jobs) as pool:
         try:
@@ -80,13 +84,13 @@ def survey(
             pool.shutdown(cancel_futures=True)
 
 
-def examples_of(rows: Sequence[Row], takes: Survey, seed: int) -> list[Examples]:
+def examples_of(recipe: Recipe, rows: Sequence[Row], takes: Survey, seed: int) -> list[Examples]:
     clips_in_scene = Counter(row.group for row in rows)
 
     def drawn(row: Row, take: Take, rng: Generator) -> Examples:
         share = (SMOKE_SCENE_SHARE if row.label == "smoke" else 1) / clips_in_scene[row.group]
-        count = math.ceil(share * BLOCKS_A_SCENE[take.kind])
-        chosen = _likeliest(take.labelled_trace.features, count, rng)
+        count = math.ceil(share * recipe.blocks_a_scene[take.kind])
+        chosen = recipe.draw(take.labelled_trace.features, count, rng)
         return Examples.of(chosen, take.is_smoke, fold=row.fold)
 
     generators = (np.random.default_rng([seed, index]) for index in range(len(rows)))
@@ -104,11 +108,3 @@ def _folds(rows: Sequence[Row]) -> list[int]:
         if fold_of_scene.setdefault(row.group, row.fold) != row.fold:
             raise InputError(f"The scene {row.group} lies in more than one fold.")
     return sorted(set(fold_of_scene.values()))
-
-
-def _likeliest(blocks: Floats, count: int, rng: Generator) -> Floats:
-    """Draws by the networks' scores: surer labels in smoke, harder examples in clear footage."""
-    if len(blocks) <= count:
-        return blocks
-    odds = np.mean(1 / (1 + np.exp(-blocks[:, LOGITS].astype(float))), axis=1) ** 2
-    return blocks[rng.choice(len(blocks), count, replace=False, p=odds / odds.sum())]

@@ -39,21 +39,21 @@ class Lottery:
 
 
 def load_still(row: Row) -> Still:
-    picture = _read(row.file, cv2.IMREAD_COLOR_RGB)
+    picture = read_image(row.file)
     shrink = min(1, LONGEST_SIDE_PX / max(picture.shape))
     picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     mask: Image = np.zeros(picture.shape[:2], np.uint8)
     if row.label == "none":
         return Still(picture, mask, rest_is_clear=True, has_smoke=False, scene=row.group)
     if row.mask:
-        mask = cv2.resize(_read(row.mask, cv2.IMREAD_GRAYSCALE), mask.shape[::-1])
+        mask = cv2.resize(read_image(row.mask, cv2.IMREAD_GRAYSCALE), mask.shape[::-1])
     else:
         for box in row.boxes or [row.smoke_region]:
             _draw_ellipse_inside(box, mask)
     return Still(picture, mask, row.rest_is_clear and row.mask is not None, True, row.group)
 
 
-def _read(path: Path, mode: int) -> Image:
+def read_image(path: Path, mode: int = cv2.IMREAD_COLOR_RGB) -> Image:
     if (image := cv2.imread(str(path), mode)) is None:
         raise InputError(f"{path} is missing, or is not a picture.")
     return image

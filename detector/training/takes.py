@@ -11,7 +11,7 @@ from detector import onset
 from detector.blocks import COLUMNS, ROWS, Grid, blocks_in
 from detector.errors import InputError
 from detector.evaluation.manifests import Row
-from detector.methods.proposer import Proposer
+from detector.methods.base import Proposer
 from detector.sampling import LOOKS_PER_S, looks_in
 from detector.sources.frames import Frame
 from detector.sources.paths import open_path
@@ -20,7 +20,6 @@ from detector.synthetic.footage import Staged
 from detector.synthetic.smoke import Smoke
 from detector.traces import Suspects, Trace
 from detector.training import stagings
-from detector.weights import Networks
 
 STAGED_LOOKS, SLOW_LOOKS, SNAPSHOTS = 30, 14, 12
 SNAPSHOT_INTERVAL_S = 60
@@ -45,22 +44,33 @@ class Take:
         return Trace(list(map(Suspects.within, self.trace.verdicts, self.teaches)))
 
 
-def takes_of(row: Row, networks: Networks, seed: int) -> Iterator[Take | None]:
-    return takes_by(Proposer(networks), row, seed)
+def frames_of(row: Row) -> Iterator[Frame]:
+    try:
+        with open_path(row.file, row.interval_s) as source:
+            yield from source.frames()
+    except InputError as error:
+        raise InputError(f"{row.file}: {error}") from error
+
+
+def taught_by(row: Row, time_s: float) -> Grid:
+    """The blocks that the row's label speaks for at that time."""
+    if row.label == "none":
+        return EVERYWHERE
+    return blocks_in(row.smoke_region) & shows_smoke(row, time_s)
+
+
+def shows_smoke(row: Row, time_s: float) -> bool:
+    return any(start <= time_s <= end for start, end in row.smoke_spans)
 
 
 def takes_by(proposer: Proposer, row: Row, seed: int) -> Iterator[Take | None]:
     """Yields None as a sign of life. The real take comes first."""
     kept = _Kept()
     verdicts: list[Suspects] = []
-    try:
-        with open_path(row.file, row.interval_s) as source:
-            for frame in looks_in(source.frames()):
-                verdicts += proposer.suspects_in([frame])
-                kept.add(frame)
-                yield None
-    except InputError as error:
-        raise InputError(f"{row.file}: {error}") from error
+    for frame in looks_in(frames_of(row)):
+        verdicts += proposer.suspects_in([frame])
+        kept.add(frame)
+        yield None
     yield _labelled("real", row, verdicts, [suspects.time_s for suspects in verdicts])
     spread = kept.spread()
     snapshots = [replace(frame, time_s=n * SNAPSHOT_INTERVAL_S) for n, frame in enumerate(spread)]
@@ -118,8 +128,5 @@ class _Kept:
 
 
 def _labelled(kind: str, row: Row, verdicts: list[Suspects], times_s: list[float]) -> Take:
-    if row.label == "none":
-        return Take(kind, False, Trace(verdicts), [EVERYWHERE] * len(verdicts))
-    region = blocks_in(row.smoke_region)
-    is_smoky = [any(start <= t <= end for start, end in row.smoke_spans) for t in times_s]
-    return Take(kind, True, Trace(verdicts), [region & smoky for smoky in is_smoky])
+    teaches = [taught_by(row, time_s) for time_s in times_s]
+    return Take(kind, row.label == "smoke", Trace(verdicts), teaches)

@@ -2,7 +2,7 @@
 
 import multiprocessing
 import time
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -12,12 +12,12 @@ from django.utils import timezone
 from detector.errors import InputError
 from detector.isolation import STALL_S, isolated
 from detector.live.faults import FeedError
-from detector.results import SiteSvm
+from detector.results import SiteClassifier
 from smokeweb import runtime
 from smokeweb.analysis import alarms, messages
 from smokeweb.analysis.footage import JOBS
 from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
-from smokeweb.analysis.site_svm import site_svm
+from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.cameras import evidence
 from smokeweb.cameras.faults import set_fault
 from smokeweb.cameras.kinds import FaultKind, Kind
@@ -52,7 +52,7 @@ class Supervisor:
         self._open_runs: set[UUID] = set()
         self._status: messages.Status | None = None
         self._ignored = camera.ignored_blocks
-        self._svm: SiteSvm | None = None
+        self._classifier: SiteClassifier | None = None
 
     def run(self) -> None:
         """Returns when the camera is paused or deleted, or the server stops."""
@@ -68,16 +68,17 @@ class Supervisor:
             self._held.update(lease=None, is_analysing=False, is_alarming=False)
 
     def _follow_child(self) -> None:
-        """Returns when the camera's address has changed."""
+        """Returns when the camera's address or detector has changed."""
         camera, orders = self._camera, self._orders()
         source = _source_of(camera)
         inbox, outbox = multiprocessing.Pipe(duplex=False)
-        outbox.send(orders)
         stall_s = STALL_S if camera.kind == Kind.SNAPSHOT else STREAM_STALL_S
-        job = f"{JOBS}.cameras:watch", camera.address, alarms.usual_view(camera), inbox
+        view = alarms.usual_view(camera)
+        job = f"{JOBS}.cameras:watch", camera.address, camera.detector, view, orders, inbox
         due = 0.0
         with inbox, outbox, closing(isolated(*job, stall_s=stall_s)) as stream:
             for message in stream:
+                inbox.close()  # The child has its own end now, and may die while we send.
                 self._handle(message)
                 # Syncing on the status keeps the two in step. Silence must renew the lease too.
                 if isinstance(message, messages.Status) or time.monotonic() >= due:
@@ -86,7 +87,8 @@ class Supervisor:
                     if _source_of(self._camera) != source:
                         break
                     if (wanted := self._orders()) != orders:
-                        outbox.send(orders := wanted)
+                        with suppress(BrokenPipeError):  # The stream then tells why.
+                            outbox.send(orders := wanted)
         self._forget_child(None)
 
     def _handle(self, message: object) -> None:
@@ -163,14 +165,15 @@ class Supervisor:
             bool(until and until > now) for until in (camera.previews_until, camera.close_ups_until)
         )
         drawn_at = camera.areas_drawn_at.timestamp() if camera.areas_drawn_at else None
-        self._svm = site_svm(camera.site_id, self._svm)
+        own = self._classifier = site_classifier(camera.site_id, camera.detector, self._classifier)
         return messages.Orders(
-            camera.sensitivity, frozenset(self._ignored), previews, close_ups, drawn_at, self._svm
+            camera.sensitivity, frozenset(self._ignored), previews, close_ups, drawn_at, own
         )
 
 
 def _source_of(camera: Camera) -> tuple[object, ...]:
-    return camera.kind, camera.sealed, camera.username, camera.interval_s, camera.certificate
+    address = camera.kind, camera.sealed, camera.username, camera.interval_s, camera.certificate
+    return *address, camera.detector
 
 
 @transaction.atomic

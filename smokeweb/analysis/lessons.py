@@ -26,9 +26,9 @@ LEAD_S = 10
 """Footage from before a label, for the detector's history."""
 
 
-def labels_of(site_id: int) -> list[Label]:
+def labels_of(site_id: int, detector: str) -> list[Label]:
     related = "lesson", "event__run", "recording__camera", "recording__upload"
-    return list(teaching_labels(site_id).select_related(*related))
+    return list(teaching_labels(site_id, detector).select_related(*related))
 
 
 def cases_of(labels: list[Label], tick: Callable[[float], None]) -> Iterator[StoredCase]:
@@ -47,14 +47,14 @@ def cases_of(labels: list[Label], tick: Callable[[float], None]) -> Iterator[Sto
         if trace := _trace(label):
             drills = _drills(label) if needs_drills else None
             drilled |= {place} if drills else set()
-            score = ALARM_SCORES[label.recording.source.sensitivity]
+            score = ALARM_SCORES[label.detector][label.recording.source.sensitivity]
             is_smoke = label.verdict == Verdict.SMOKE
             yield StoredCase(label.pk, is_smoke, place, score, Box(*label.box), trace.path, drills)
 
 
 def _lesson(label: Label) -> Lesson | None:
     lesson = getattr(label, "lesson", None)
-    return lesson if lesson and lesson.base_model == shipped_version() else None
+    return lesson if lesson and lesson.base_model == shipped_version(label.detector) else None
 
 
 def _trace(label: Label) -> FieldFile | None:
@@ -62,7 +62,11 @@ def _trace(label: Label) -> FieldFile | None:
     lesson, event = _lesson(label), label.event
     if lesson and lesson.trace:
         return lesson.trace
-    return (event.trace or None) if event and event.run.base_model == shipped_version() else None
+    return (
+        (event.trace or None)
+        if event and event.run.base_model == shipped_version(label.detector)
+        else None
+    )
 
 
 def _drills(label: Label) -> tuple[str, str] | None:
@@ -87,7 +91,7 @@ def _footage(label: Label) -> LabelledFootage:
     point = keyframe_before(run, label.start_s - LEAD_S) if run else None
     span = label.start_s, label.end_s
     return LabelledFootage(
-        pieces_of_recording(footage), point, footage.pace, *span, Box(*label.box)
+        label.detector, pieces_of_recording(footage), point, footage.pace, *span, Box(*label.box)
     )
 
 
@@ -95,7 +99,9 @@ def _keep(label: Label, files: LessonFiles) -> None:
     with recording() as recorder:
         if not (lesson := _lesson(label)):
             Lesson.objects.filter(label=label).delete()
-            lesson = label.lesson = Lesson.objects.create(label=label, base_model=shipped_version())
+            lesson = label.lesson = Lesson.objects.create(
+                label=label, base_model=shipped_version(label.detector)
+            )
         for field, content in asdict(files).items():
             name = f"{label.recording.folder}/{field}.{'jpg' if field == 'picture' else 'npz'}"
             if content:

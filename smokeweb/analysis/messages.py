@@ -5,7 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from detector.live.faults import Trouble
-from detector.results import Box, Evidence, Result, SeekPoint, SiteSvm
+from detector.results import Box, Evidence, Result, SeekPoint, SiteClassifier
 
 
 class Piece(NamedTuple):
@@ -56,7 +56,7 @@ class Orders:
     close_ups: bool = False
     areas_drawn_at: float | None = None
     """When it changes, someone has confirmed the areas on the present view."""
-    svm: SiteSvm | None = None
+    classifier: SiteClassifier | None = None
 
 
 @dataclass(frozen=True)
@@ -119,6 +119,7 @@ class WouldAlarm:
 class LabelledFootage:
     """Times are on the recording's clock."""
 
+    detector: str
     pieces: list[Piece]
     point: SeekPoint | None
     pace: float

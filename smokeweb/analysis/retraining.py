@@ -18,7 +18,7 @@ from smokeweb.analysis import lessons
 from smokeweb.analysis.footage import JOBS
 from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
 from smokeweb.analysis.messages import StoredCase
-from smokeweb.analysis.site_svm import site_svm
+from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.learning import versions
 from smokeweb.learning.models import ModelState, SiteModel
 
@@ -42,7 +42,8 @@ def waiting() -> QuerySet[SiteModel]:
 
 def claim_next() -> SiteModel | None:
     while model := waiting().last():
-        fresh = {"attempts": model.attempts + 1, "base_model": shipped_version(), **new_lease()}
+        base = shipped_version(model.detector)
+        fresh = {"attempts": model.attempts + 1, "base_model": base, **new_lease()}
         if model.change(Q(lapsed(), state=ModelState.TRAINING), **fresh):
             return model
     return None
@@ -72,19 +73,20 @@ class _Progress:
 
     def run(self) -> tuple[Outcome, int]:
         """The outcome, and how many labels could not be used."""
-        if not (labels := lessons.labels_of(self._model.site_id)):
+        if not (labels := lessons.labels_of(self._model.site_id, self._model.detector)):
             return Outcome(None, [NO_LABELS]), 0
         cases = list(lessons.cases_of(labels, self._reading))
         return self._fit(cases[::-1]), len(labels) - len(cases)
 
     def _fit(self, cases: list[StoredCase]) -> Outcome:
-        site, step = self._model.site, Step(0, "Starting")
-        used = {DEFAULT_SENSITIVITY, *site.cameras.present().values_list("sensitivity", flat=True)}
-        scores = sorted({ALARM_SCORES[name] for name in used} | {c.alarm_score for c in cases})
-        arguments, stall_s = (
-            (cases, site_svm(site.pk), scores),
-            STALL_S + STALL_S_A_LABEL * len(cases),
+        site, detector, step = self._model.site, self._model.detector, Step(0, "Starting")
+        cameras = site.cameras.present().filter(detector=detector)
+        used = {DEFAULT_SENSITIVITY, *cameras.values_list("sensitivity", flat=True)}
+        scores = sorted(
+            {ALARM_SCORES[detector][name] for name in used} | {c.alarm_score for c in cases}
         )
+        arguments = detector, cases, site_classifier(site.pk, detector), scores
+        stall_s = STALL_S + STALL_S_A_LABEL * len(cases)
         with closing(isolated(f"{JOBS}.retraining:run", *arguments, stall_s=stall_s)) as job:
             for message in job:
                 if isinstance(message, Outcome):
@@ -114,12 +116,12 @@ def _conclude(model: SiteModel, outcome: Outcome, unusable: int) -> None:
         "changes": outcome.changes,
         "estimate": outcome.estimate and outcome.estimate._asdict(),
     }
-    if not outcome.svm:
+    if not outcome.classifier:
         _end(model, ModelState.REJECTED, report)
         return
-    version = hashlib.sha256(model.base_model.encode() + outcome.svm).hexdigest()[:12]
-    if _end(model, ModelState.RETIRED, report, svm=outcome.svm, version=version):
-        versions.switch_to(model.site, model)
+    version = hashlib.sha256(model.base_model.encode() + outcome.classifier).hexdigest()[:12]
+    if _end(model, ModelState.RETIRED, report, classifier=outcome.classifier, version=version):
+        versions.switch_to(model.site, model.detector, model)
 
 
 def _end(model: SiteModel, state: str, report: object, **more: object) -> bool:

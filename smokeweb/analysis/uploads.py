@@ -13,7 +13,7 @@ from smokeweb.analysis.footage import JOBS, pieces_of
 from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
 from smokeweb.analysis.messages import Report
 from smokeweb.analysis.recorder import recording
-from smokeweb.analysis.site_svm import site_svm
+from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.events import labels
 from smokeweb.events.models import Recording, Run
 from smokeweb.uploads.models import State, Upload
@@ -60,7 +60,8 @@ def probe(upload: Upload) -> None:
 
 def _follow(upload: Upload) -> None:
     run = None
-    job = pieces_of(upload), upload.sensitivity, site_svm(upload.site_id)
+    own = site_classifier(upload.site_id, upload.detector)
+    job = pieces_of(upload), upload.detector, upload.sensitivity, own
     with closing(isolated(f"{JOBS}.uploads:analyse", *job)) as reports:
         for report in reports:
             if runtime.stopping.is_set():

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from smokeweb.cameras.models import Camera
-from smokeweb.sensitivity import Sensitivity
+from smokeweb.choices import Sensitivity
 from smokeweb.signals import announce
 
 DAY = timedelta(days=1)

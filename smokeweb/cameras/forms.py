@@ -36,7 +36,7 @@ class CameraForm(forms.ModelForm):
         model = Camera
         fields = (
             *("name", "kind", "url", "username", "password", "interval_s", "certificate"),
-            *("sensitivity", "latitude", "longitude", "heading", "field_of_view"),
+            *("detector", "sensitivity", "latitude", "longitude", "heading", "field_of_view"),
         )
         widgets = {
             "username": forms.TextInput({"autocomplete": "off"}),
@@ -44,6 +44,8 @@ class CameraForm(forms.ModelForm):
         }
         help_texts = {
             "certificate": "For a camera with its own self-signed certificate. Test offers it.",
+            "detector": "The published methods miss more smoke, alarm falsely far more often, and "
+            "take up to a core each.",
             "sensitivity": "Higher finds more smoke, and raises more false alarms.",
         }
 
@@ -56,8 +58,11 @@ class CameraForm(forms.ModelForm):
             self.initial["url"] = masked(self._stored.url)
         if self._stored.password:
             self.fields["password"].help_text = "One is stored. Leave this empty to keep it."
-        if "sensitivity" in self.fields:
-            self.fields["sensitivity"].required = False
+        for name in {"detector", "sensitivity"} & self.fields.keys():
+            self.fields[name].required = False
+
+    def clean_detector(self) -> str:
+        return str(self.cleaned_data["detector"] or self.instance.detector)
 
     def clean_sensitivity(self) -> str:
         return str(self.cleaned_data["sensitivity"] or self.instance.sensitivity)

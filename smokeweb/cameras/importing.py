@@ -25,6 +25,7 @@ HEADINGS = {
     "username": ("username", "user"),
     "password": ("password",),
     "interval_s": ("intervals", "interval"),
+    "detector": ("detector",),
     "sensitivity": ("sensitivity",),
     "latitude": ("latitude", "lat"),
     "longitude": ("longitude", "lon", "lng"),
@@ -93,5 +94,4 @@ def _values(line: int, fields: list[str | None], cells: list[str]) -> dict[str, 
         values[field] = values[field].replace(",", ".").replace("\u2212", "-").rstrip("°")
     default_kind = Kind.SNAPSHOT if values.get("interval_s") else Kind.STREAM
     values["kind"] = values.get("kind", "").lower().removesuffix("s") or default_kind
-    values["sensitivity"] = values.get("sensitivity", "").lower()
-    return values
+    return values | {field: values.get(field, "").lower() for field in ("detector", "sensitivity")}

@@ -16,7 +16,7 @@ from detector.results import COLUMNS, ROWS
 from smokeweb import storage
 from smokeweb.cameras import vault
 from smokeweb.cameras.kinds import ADVICE, FaultKind, Kind
-from smokeweb.sensitivity import sensitivity_field
+from smokeweb.choices import detector_field, sensitivity_field
 from smokeweb.sites.models import Site
 
 BLOCKS = COLUMNS * ROWS
@@ -49,6 +49,7 @@ class Camera(models.Model):
     username = models.CharField("user name", max_length=200, blank=True)
     certificate = models.TextField("pinned certificate", blank=True)
     interval_s = _optional_number("seconds between snapshots", 0.2, 3600)
+    detector = detector_field()
     sensitivity = sensitivity_field()
     latitude = _optional_number("latitude", -90, 90)
     longitude = _optional_number("longitude", -180, 180)

@@ -5,6 +5,7 @@ from ninja import Field, Schema
 
 from smokeweb.cameras.kinds import FaultKind, Kind
 from smokeweb.cameras.models import BLOCKS
+from smokeweb.choices import Detector
 from smokeweb.sites.schemas import Line, Text
 
 
@@ -18,6 +19,7 @@ class CameraChanges(Schema):
     password: Text | None = None
     interval_s: float | None = None
     certificate: Text | None = Field(None, description="In PEM, to pin it.")
+    detector: Detector | None = None
     sensitivity: Literal["low", "normal", "high"] | None = None
     latitude: float | None = None
     longitude: float | None = None
@@ -50,6 +52,7 @@ class CameraOut(Schema):
     name: str
     kind: Kind
     interval_s: float | None
+    detector: Detector
     sensitivity: str
     latitude: float | None
     longitude: float | None

@@ -56,7 +56,9 @@ def _edit(request: HttpRequest, camera: Camera) -> HttpResponse:
 
 def _test(camera: Camera) -> str:
     try:
-        trial: Trial = last_message("detector.live.trial:try_camera", camera.address)
+        trial: Trial = last_message(
+            "detector.live.trial:try_camera", camera.address, camera.detector
+        )
     except InputError as error:
         trial = Trial(str(error))
     context = {"trial": trial, "picture": base64.b64encode(trial.jpeg).decode()}

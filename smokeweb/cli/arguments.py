@@ -1,11 +1,13 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
 
 from detector import methods
 from detector.batch import usable_cores
-from detector.sensitivity import ALARM_SCORES, DEFAULT_SENSITIVITY
-from detector.training import STEPS
+from detector.sensitivity import DEFAULT_SENSITIVITY, SENSITIVITIES
+from detector.training import STEPS, paper
 
 
 def build_parser() -> ArgumentParser:
@@ -61,9 +63,9 @@ def _evaluate(parser: ArgumentParser) -> None:
 
 
 def _analysis(parser: ArgumentParser) -> None:
-    parser.add_argument("--detector", choices=methods.NAMES, default=methods.DEFAULT)
+    _detector(parser)
     parser.add_argument("--weights", type=Path, metavar="DIR", help="a folder that train wrote")
-    parser.add_argument("--sensitivity", choices=ALARM_SCORES, default=DEFAULT_SENSITIVITY)
+    parser.add_argument("--sensitivity", choices=SENSITIVITIES, default=DEFAULT_SENSITIVITY)
     parser.add_argument("--json", action="store_true", help="print JSON")
     _jobs(parser)
 
@@ -74,11 +76,12 @@ def _train(parser: ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="MANIFEST",
-        help="stills train stage one, clips stage two",
+        help="or a folder that holds smoke/ and non/. Stills train stage one, clips stage two",
     )
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="for weights and checkpoints"
     )
+    _detector(parser)
     parser.add_argument("--stage", choices=("one", "two", "both"), default="both")
     parser.add_argument(
         "--weights",
@@ -91,7 +94,13 @@ def _train(parser: ArgumentParser) -> None:
         nargs="+",
         choices=STEPS,
         default=["dncnn"],
-        help="those of stage one to train; default: dncnn",
+        help="those of tuned's stage one to train; default: dncnn",
+    )
+    parser.add_argument(
+        "--width",
+        type=_width,
+        default=paper.WIDTH,
+        help="of paper's DNCNN, 1 as published; default: as shipped",
     )
     parser.add_argument("--steps", type=_whole(1), help="of each network; default: as shipped")
     parser.add_argument(
@@ -107,6 +116,19 @@ def _train(parser: ArgumentParser) -> None:
 
 def _token(parser: ArgumentParser) -> None:
     parser.add_argument("username", metavar="USERNAME")
+
+
+def _detector(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--detector", choices=methods.NAMES, default=methods.DEFAULT, help="default: %(default)s"
+    )
+
+
+def _width(text: str) -> float:
+    with suppress(ValueError, ZeroDivisionError):
+        if 0 < (width := Fraction(text)) <= 2:
+            return float(width)
+    raise ArgumentTypeError(f"{text!r} is not a number above 0 and up to 2, such as 0.25 or 1/4")
 
 
 def _jobs(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from detector.evaluation.familiar import trained_on
 from detector.evaluation.manifests import Row, read_manifest
 from detector.evaluation.metrics import Evaluation, evaluate
 from detector.requests import Request
-from detector.weights import Networks, Weights
+from detector.weights import StageOne, Weights
 from smokeweb.cli.progress import detect_with_bar, track
 
 STUDY = "detector.evaluation.study:study"
@@ -38,7 +38,9 @@ def run(arguments: Namespace) -> int:
             detect_with_bar(requests, arguments.jobs, STUDY if arguments.report else DETECT)
         )
     evaluation = evaluate(scored, results)
-    familiar = [] if arguments.out_of_fold else trained_on(scored, arguments.weights)
+    familiar = (
+        [] if arguments.out_of_fold else trained_on(scored, arguments.detector, arguments.weights)
+    )
     if arguments.json:
         setup = {n: getattr(arguments, n) for n in ("detector", "sensitivity", "out_of_fold")}
         print(
@@ -73,11 +75,11 @@ def _warning(familiar: list[Row], total: int) -> str:
 def _fold_weights(rows: list[Row], arguments: Namespace, scratch: Path) -> dict[int | None, Path]:
     from detector.training.stage_two import train_folds
 
-    networks = Networks.load(arguments.weights)
+    stage_one = StageOne.load(arguments.detector, arguments.weights)
     folders: dict[int | None, Path] = {}
-    for fold, svm in train_folds(rows, networks, arguments.jobs, track).items():
+    for fold, classifier in train_folds(rows, stage_one, arguments.jobs, track).items():
         folders[fold] = scratch / str(fold)
-        Weights(networks, svm.to_bytes()).save(folders[fold])
+        Weights(stage_one, classifier.to_bytes()).save(folders[fold])
     return folders
 
 

@@ -8,13 +8,13 @@ from smokeweb.analysis.playback import clip_start_s
 from smokeweb.cameras.evidence import last_day
 from smokeweb.events.models import Event
 from smokeweb.learning.pictured import changes_of
-from smokeweb.learning.versions import standing_of
+from smokeweb.learning.versions import standings_of
 
 register = template.Library()
 register.filter("clock", clock)
 register.filter("changes", changes_of)
 register.filter("last_day", last_day)
-register.filter("standing", standing_of)
+register.filter("standings", standings_of)
 
 
 @register.filter

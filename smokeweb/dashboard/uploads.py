@@ -11,9 +11,9 @@ from django.views.decorators.http import require_safe
 from detector.sensitivity import DEFAULT_SENSITIVITY
 from detector.spreadsheet import result_csv
 from smokeweb.analysis.playback import SEGMENT_S
+from smokeweb.choices import Detector, Sensitivity
 from smokeweb.dashboard import rows
 from smokeweb.events.export import result_of
-from smokeweb.sensitivity import Sensitivity
 from smokeweb.sites.access import row_for, site_for
 from smokeweb.sites.pages import render_site_page
 from smokeweb.uploads.models import Upload
@@ -29,7 +29,7 @@ def upload_list(request: HttpRequest, site_id: int) -> HttpResponse:
         request.GET.get("page")
     )
     choices = {"sensitivities": Sensitivity.choices, "default_sensitivity": DEFAULT_SENSITIVITY}
-    context = {"page": page, "stamp": stamp, **choices}
+    context = {"page": page, "stamp": stamp, "detectors": Detector.choices, **choices}
     return render_site_page(request, site, "dashboard/uploads.html", context)
 
 

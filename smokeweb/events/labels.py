@@ -20,6 +20,7 @@ def give(event: Event, user: User, verdict: str, cause: str) -> None:
         end_s=event.end_s,
         box=event.box,
         verdict=verdict,
+        detector=event.run.detector,
         cause=cause if verdict == Verdict.FALSE_ALARM else "",
         created_by=user,
     )
@@ -30,7 +31,12 @@ def give(event: Event, user: User, verdict: str, cause: str) -> None:
 def mark_missed(recording: Recording, user: User, start_s: float, end_s: float, box: Box) -> Label:
     announce(Recording, recording.pk, recording.site_id)
     return recording.labels.create(
-        start_s=start_s, end_s=end_s, box=box, verdict=Verdict.SMOKE, created_by=user
+        start_s=start_s,
+        end_s=end_s,
+        box=box,
+        verdict=Verdict.SMOKE,
+        detector=(recording.run or recording.source).detector,
+        created_by=user,
     )
 
 

@@ -12,6 +12,7 @@ from detector import results
 from detector.wording import headline
 from smokeweb import storage
 from smokeweb.cameras.models import Camera
+from smokeweb.choices import detector_field
 from smokeweb.sites.models import Site
 from smokeweb.uploads.models import Upload
 
@@ -149,6 +150,8 @@ class Label(models.Model):
     box = models.JSONField()
     verdict = models.CharField(max_length=12, choices=Verdict)
     cause = models.CharField(max_length=12, blank=True)
+    detector = detector_field()
+    """The one that it teaches: that which had analysed the footage when it was given."""
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
+from smokeweb.choices import Detector
 from smokeweb.learning import versions
 from smokeweb.learning.models import ModelState, SiteModel
 from smokeweb.sites.access import row_for, site_for, user_of
@@ -17,6 +18,7 @@ router = Router(tags=["models"])
 class ModelOut(Schema):
     id: int
     site: int = Field(validation_alias="site_id")
+    detector: Detector
     state: ModelState
     version: str = Field(description="As events name it. Empty unless it passed the gate.")
     is_outdated: bool = Field(description="Trained for an earlier release, and so not in use.")
@@ -26,9 +28,10 @@ class ModelOut(Schema):
 
 
 @router.post("/sites/{int:site_id}/models", response=ModelOut)
-def retrain(request: HttpRequest, site_id: int) -> SiteModel:
+def retrain(request: HttpRequest, site_id: int, detector: Detector = Detector.TUNED) -> SiteModel:
     """Starts a retraining on the site's labels. If it passes the gate, it goes into use."""
-    return versions.ask_for_retraining(site_for(request, site_id, Role.OPERATOR), user_of(request))
+    site = site_for(request, site_id, Role.OPERATOR)
+    return versions.ask_for_retraining(site, detector.value, user_of(request))
 
 
 @router.get("/sites/{int:site_id}/models", response=list[ModelOut])
@@ -39,8 +42,12 @@ def list_models(request: HttpRequest, site_id: int) -> QuerySet[SiteModel]:
 
 
 @router.post("/sites/{int:site_id}/models/shipped/activate", response={204: None})
-def use_shipped_model(request: HttpRequest, site_id: int) -> HttpResponse:
-    versions.choose(site_for(request, site_id, Role.OPERATOR), None, user_of(request))
+def use_shipped_model(
+    request: HttpRequest, site_id: int, detector: Detector = Detector.TUNED
+) -> HttpResponse:
+    versions.choose(
+        site_for(request, site_id, Role.OPERATOR), detector.value, None, user_of(request)
+    )
     return HttpResponse(status=204)
 
 
@@ -53,5 +60,5 @@ def get_model(request: HttpRequest, model_id: int) -> SiteModel:
 def use_model(request: HttpRequest, model_id: int) -> SiteModel:
     """Rolls back, or forward, to a retired model."""
     model = row_for(request, SiteModel, model_id, Role.OPERATOR)
-    versions.choose(model.site, model, user_of(request))
+    versions.choose(model.site, model.detector, model, user_of(request))
     return model

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from detector.weights import shipped_version
 from smokeweb import storage
+from smokeweb.choices import detector_field
 from smokeweb.events.models import Label
 from smokeweb.signals import announce
 from smokeweb.sites.models import Site
@@ -23,19 +24,20 @@ class ModelState(models.TextChoices):
 
 class SiteModelManager(models.Manager["SiteModel"]):
     def get_queryset(self) -> models.QuerySet["SiteModel"]:
-        return super().get_queryset().defer("svm")
+        return super().get_queryset().defer("classifier")
 
 
 class SiteModel(models.Model):
-    """One retraining, and the SVM that it gave if it passed the gate."""
+    """One retraining, and the classifier that it gave if it passed the gate."""
 
     site = models.ForeignKey(Site, models.CASCADE, related_name="site_models")
+    detector = detector_field()
     state = models.CharField(
         max_length=10, choices=ModelState, default=ModelState.TRAINING, db_index=True
     )
     base_model = models.CharField(max_length=64, help_text="The shipped model that it builds on.")
     version = models.CharField(max_length=64, blank=True)
-    svm = models.BinaryField(default=b"", help_text="NumPy arrays in an .npz.")
+    classifier = models.BinaryField(default=b"", help_text="NumPy arrays in an .npz.")
     report = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
@@ -52,7 +54,7 @@ class SiteModel(models.Model):
         ordering = ("-pk",)
         constraints = (
             models.UniqueConstraint(
-                fields=["site"], condition=Q(state="active"), name="one_active_model"
+                fields=["site", "detector"], condition=Q(state="active"), name="one_active_model"
             ),
         )
 
@@ -61,8 +63,8 @@ class SiteModel(models.Model):
 
     @property
     def is_outdated(self) -> bool:
-        """A release has changed the features, so its SVM would judge the wrong numbers."""
-        return self.base_model != shipped_version()
+        """A release has changed the features, so its classifier would judge the wrong numbers."""
+        return self.base_model != shipped_version(self.detector)
 
     def change(self, only_if: Q, **values: object) -> bool:
         """Sets the values unless someone else got there first, and says which it was."""

@@ -10,7 +10,7 @@ from ninja.errors import HttpError
 from ninja.pagination import paginate
 
 from detector.sensitivity import DEFAULT_SENSITIVITY
-from smokeweb.sensitivity import Sensitivity
+from smokeweb.choices import Detector, Sensitivity
 from smokeweb.sites.access import row_for, site_for, sites_of, user_of
 from smokeweb.sites.models import Role
 from smokeweb.sites.schemas import Filter, Line
@@ -32,6 +32,7 @@ class NewUpload(Schema):
     site: int
     name: Annotated[Line, Field(max_length=255)]
     size: Annotated[int, Field(ge=0, description="In bytes.")]
+    detector: Detector = Detector.TUNED
     sensitivity: Sensitivity = Sensitivity(DEFAULT_SENSITIVITY)
 
 
@@ -41,6 +42,7 @@ class UploadOut(Schema):
     name: str
     size: int
     synthetic: bool
+    detector: Detector
     sensitivity: Sensitivity
     created_at: datetime
     recording: UUID | None = Field(None, validation_alias="recording.pk")
@@ -62,7 +64,12 @@ def create_upload(request: HttpRequest, body: NewUpload) -> Upload:
     if body.size > transfer.MAX_BYTES:
         raise HttpError(413, f"The file is past the limit of {transfer.MAX_BYTES >> 30} GB.")
     return transfer.begin(
-        site, user_of(request), body.name, body.size, sensitivity=body.sensitivity
+        site,
+        user_of(request),
+        body.name,
+        body.size,
+        detector=body.detector.value,
+        sensitivity=body.sensitivity,
     )
 
 
@@ -114,11 +121,14 @@ def retry_upload(request: HttpRequest, upload_id: int) -> Upload:
 
 @router.post("/uploads/{int:upload_id}/reanalyse", response=UploadOut)
 def reanalyse_upload(
-    request: HttpRequest, upload_id: int, sensitivity: Sensitivity | None = None
+    request: HttpRequest,
+    upload_id: int,
+    sensitivity: Sensitivity | None = None,
+    detector: Detector | None = None,
 ) -> Upload:
     """With the site's current model. Its labels stay, and pass to the events that they fit."""
     upload = row_for(request, Upload, upload_id, Role.OPERATOR)
-    transfer.reanalyse(upload, sensitivity or upload.sensitivity)
+    transfer.reanalyse(upload, detector or upload.detector, sensitivity or upload.sensitivity)
     return upload
 
 

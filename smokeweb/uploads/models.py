@@ -6,7 +6,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from smokeweb import storage
-from smokeweb.sensitivity import sensitivity_field
+from smokeweb.choices import detector_field, sensitivity_field
 from smokeweb.signals import announce
 from smokeweb.sites.models import Site
 
@@ -25,6 +25,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField()
     synthetic = models.BooleanField(default=False)
+    detector = detector_field()
     sensitivity = sensitivity_field()
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)

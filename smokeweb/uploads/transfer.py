@@ -72,8 +72,8 @@ def retry(upload: Upload) -> None:
     _start_if_queued(upload)
 
 
-def reanalyse(upload: Upload, sensitivity: str) -> None:
-    again = {"state": State.QUEUED, "progress": 0, "sensitivity": sensitivity}
+def reanalyse(upload: Upload, detector: str, sensitivity: str) -> None:
+    again = {"state": State.QUEUED, "progress": 0, "detector": detector, "sensitivity": sensitivity}
     if not upload.change(Q(state=State.DONE), **again):
         raise Conflict("Only an upload whose analysis is done can be analysed again.")
     _start_if_queued(upload)

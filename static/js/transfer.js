@@ -8,13 +8,13 @@ const keyOf = (site, file) => `upload:${site}:${file.size}:${file.lastModified}:
 const isPassing = (error) => error instanceof TypeError || [409, 500, 502, 503, 504].includes(error.status);
 
 /** The unfinished upload of this very file, or a new one. */
-export async function begin(site, file, sensitivity) {
+export async function begin(site, file, settings) {
   const earlier = localStorage.getItem(keyOf(site, file));
   const upload = earlier && (await api("GET", `/uploads/${earlier}`).catch(() => null));
   if (upload?.name === file.name.trim() && upload.size === file.size && upload.received < upload.size) {
     return upload.state === "receiving" ? upload : api("POST", `/uploads/${upload.id}/retry`);
   }
-  const created = await api("POST", "/uploads", { site, name: file.name, size: file.size, sensitivity });
+  const created = await api("POST", "/uploads", { site, name: file.name, size: file.size, ...settings });
   localStorage.setItem(keyOf(site, file), created.id);
   return created;
 }

@@ -28,8 +28,8 @@ function enqueue(id, file) {
 async function add(chosen) {
   for (const file of [...chosen]) {
     try {
-      const sensitivity = document.getElementById("sensitivity").value;
-      enqueue((await begin(Number(drop.dataset.site), file, sensitivity)).id, file);
+      const [detector, sensitivity] = ["detector", "sensitivity"].map((id) => document.getElementById(id).value);
+      enqueue((await begin(Number(drop.dataset.site), file, { detector, sensitivity })).id, file);
     } catch (error) {
       notify(`${file.name}: ${error.message}`);
     }

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from detector.blocks import COLUMNS, ROWS
 from detector.events import HOLD_SCORE, PERSISTENCE, QUIET_S, EventTracker
 
-ALARM_SCORE = EventTracker().alarm_score
+ALARM_SCORE = 0.94
 STEP_S = 0.4
 NOTHING = np.zeros((ROWS, COLUMNS), np.float32)
 
@@ -18,7 +18,7 @@ def smoke(row, column, score=1.0, size=3):
 
 
 def events_of(grids, step_s=STEP_S):
-    tracker, events = EventTracker(), {}
+    tracker, events = EventTracker(ALARM_SCORE), {}
     for index, grid in enumerate(grids):
         events |= {seen.number: seen.event for seen in tracker.update(index * step_s, grid)}
     return list(events.values())

@@ -6,17 +6,18 @@ from hypothesis import strategies as st
 from detector.blocks import COLUMNS, ROWS
 from detector.features import FEATURES
 from detector.results import Box
-from detector.retraining.candidate import MOST_BLOCKS_A_KIND, _fair_shares
 from detector.retraining.cases import Case, Drills, Labels
 from detector.retraining.gate import Gate
 from detector.retraining.retrain import Base
+from detector.retraining.taught import fair_shares
 from detector.sensitivity import ALARM_SCORES
 from detector.svm import Svm
 from detector.traces import Suspects, Trace
-from detector.weights import TRAINING_CLIPS, read
+from detector.training.examples import Examples
+from detector.weights import EXAMPLES, TRAINING_CLIPS, read
 
 WIDTH = len(FEATURES)
-SHIPPED = Base.shipped()
+SHIPPED = Base.shipped("tuned")
 
 
 def trace(kind):
@@ -59,9 +60,11 @@ def test_what_the_shipped_model_finds_stays_protected_from_version_to_version():
 @pytest.mark.parametrize("places", [1, 40])
 def test_a_long_event_weighs_no_more_than_a_short_one(places):
     short, long = (np.zeros((count, WIDTH), np.float16) for count in (100, 9000))
-    shares = list(_fair_shares([[short, long]] * places, alarming_on(0), np.random.default_rng(0)))
+    shares = list(
+        fair_shares([[short, long]] * places, alarming_on(0), 1000, np.random.default_rng(0))
+    )
     assert len({len(share) for share in shares}) == 1
-    assert 0 < sum(map(len, shares)) <= MOST_BLOCKS_A_KIND
+    assert 0 < sum(map(len, shares)) <= 1000
 
 
 def test_a_trace_comes_back_from_its_bytes():
@@ -72,11 +75,11 @@ def test_a_trace_comes_back_from_its_bytes():
 
 
 def test_the_shipped_files_belong_together():
-    examples, svm, references = SHIPPED
+    (svm, references, _), examples = SHIPPED, Examples.from_bytes(read(EXAMPLES))
     assert examples.fit().decide(examples.features) == pytest.approx(
         svm.decide(examples.features), abs=0.02
     )
-    assert all(own.alarms(svm, min(ALARM_SCORES.values())) for own in references.values())
+    assert all(own.alarms(svm, min(ALARM_SCORES["tuned"].values())) for own in references.values())
     trained = read(TRAINING_CLIPS).decode()
     assert sum(name.split("-", 1)[1] not in trained for name in references) >= 5
 
@@ -85,4 +88,6 @@ def test_the_shipped_files_belong_together():
 def test_the_quick_test_for_an_alarm_agrees_with_the_events(alarm_score, index):
     references = list(SHIPPED.references.values())
     own = references[index % len(references)]
-    assert own.alarms(SHIPPED.svm, alarm_score) == bool(own.events(SHIPPED.svm, alarm_score))
+    assert own.alarms(SHIPPED.classifier, alarm_score) == bool(
+        own.events(SHIPPED.classifier, alarm_score)
+    )

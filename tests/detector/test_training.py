@@ -17,7 +17,7 @@ from detector.training.overlap import without_clip_scenes
 from detector.training.pairs import Pairs
 from detector.training.stage_two import train_folds, train_stage_two
 from detector.training.stills import load_still
-from detector.weights import SVM, Networks
+from detector.weights import StageOne
 from tests.clips import encode, pictures_of
 
 
@@ -68,20 +68,26 @@ def test_a_still_from_a_clip_takes_its_whole_scene_out_of_training(tmp_path, sti
 
 
 def test_stage_two_is_a_function_of_data_and_seed(clips):
-    first = train_stage_two(clips[:2], Networks.load(), [], seed=1, jobs=1)
-    assert train_stage_two(clips[:2], Networks.load(), [], seed=1, jobs=2)[SVM] == first[SVM]
-    assert train_stage_two(clips[:2], Networks.load(), [], seed=2, jobs=2)[SVM] != first[SVM]
+    first = train_stage_two(clips[:2], StageOne.load(), [], seed=1, jobs=1)
+    assert (
+        train_stage_two(clips[:2], StageOne.load(), [], seed=1, jobs=2)["svm.npz"]
+        == first["svm.npz"]
+    )
+    assert (
+        train_stage_two(clips[:2], StageOne.load(), [], seed=2, jobs=2)["svm.npz"]
+        != first["svm.npz"]
+    )
 
 
 def test_a_folds_svm_does_not_depend_on_that_fold(clips):
     swapped = [clips[0].model_copy(update={"file": clips[1].file}), *clips[1:]]
-    before, after = (train_folds(rows, Networks.load(), 2) for rows in (clips, swapped))
+    before, after = (train_folds(rows, StageOne.load(), 2) for rows in (clips, swapped))
     assert [before[fold].to_bytes() == after[fold].to_bytes() for fold in (0, 1)] == [True, False]
 
 
 def test_a_scene_in_two_folds_is_refused(clips):
     with pytest.raises(InputError, match="yard lies in more than one fold"):
-        train_folds([row.model_copy(update={"scene": "yard"}) for row in clips], b"", 1)
+        train_folds([row.model_copy(update={"scene": "yard"}) for row in clips], StageOne.load(), 1)
 
 
 needs_tensorflow = pytest.mark.skipif(

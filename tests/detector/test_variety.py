@@ -15,7 +15,6 @@ from detector.sources.paths import open_path
 from detector.svm import Svm
 from detector.synthetic.sample import FIRE
 from detector.synthetic.smoke import Haze
-from detector.weights import SVM
 from tests.clips import encode, pictures_of
 
 
@@ -76,6 +75,6 @@ def test_a_rehearsal_counts_what_each_sensitivity_would_raise(false_alarm_clip):
 
 def test_weights_of_the_first_release_say_how_to_renew_them(tmp_path, clear_clip):
     twelve, one = np.ones(12), np.ones(1)
-    (tmp_path / SVM).write_bytes(Svm(twelve, twelve, one, twelve[None], one, one).to_bytes())
+    (tmp_path / "svm.npz").write_bytes(Svm(twelve, twelve, one, twelve[None], one, one).to_bytes())
     with pytest.raises(InputError, match="smokeweb train --stage two"):
         detector.detect(clear_clip, weights=tmp_path)

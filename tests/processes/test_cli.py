@@ -2,7 +2,10 @@ import csv
 import json
 import shutil
 import subprocess
+from importlib.util import find_spec
 
+import cv2
+import numpy as np
 import pytest
 
 import detector
@@ -11,7 +14,7 @@ from detector.evaluation.manifests import read_manifest
 from detector.evaluation.metrics import evaluate
 from detector.requests import Request
 from detector.training.examples import Examples
-from detector.weights import EXAMPLES, Networks, Weights, read
+from detector.weights import EXAMPLES, StageOne, Weights, read, shipped_version
 from tests.clips import read_frames
 from tests.server import SMOKEWEB, clean_environment
 
@@ -147,12 +150,27 @@ def test_a_mistake_is_one_line_with_its_cause(smokeweb, words, cause):
     assert cause in process.stderr
 
 
+@pytest.mark.parametrize("name", ["paper", "vibe"])
+def test_folders_of_patches_train_a_stage_one_that_then_runs(name, smokeweb, tmp_path, clear_clip):
+    if name == "paper" and not find_spec("tensorflow"):
+        pytest.skip("Needs TensorFlow: the train extra.")
+    for file, level in ("smoke/a.JPG", 180), ("smoke/more/b.png", 120), ("non/c.bmp", 20):
+        (path := tmp_path / "set" / file).parent.mkdir(parents=True, exist_ok=True)
+        cv2.imwrite(str(path), np.full((100, 90), level, np.uint8))
+    words = "train", "set", "--stage", "one", "--out", "own", "--steps", "2", "--width", "1/32"
+    assert "are read as patches" in smokeweb(*words).stderr
+    trained = smokeweb(*words, "--detector", name).stdout
+    [result] = lines(smokeweb("detect", clear_clip, "--detector", name, "--weights=own", "--json"))
+    assert (result["error"], f"Model {result['model']} is in own" in trained) == (None, True)
+    assert result["model"] != shipped_version(name)
+
+
 def test_the_corpus_is_detected_as_well_as_the_docs_say(tmp_path, corpus):
     """Each fold's SVM is fitted to the shipped examples of the other folds."""
     rows = [row for row in read_manifest(corpus / "clips.jsonl") if row.scored]
     examples = Examples.from_bytes(read(EXAMPLES))
     for fold in range(4):
-        Weights(Networks.load(), examples.without(fold).fit().to_bytes()).save(tmp_path / str(fold))
+        Weights(StageOne.load(), examples.without(fold).fit().to_bytes()).save(tmp_path / str(fold))
     requests = [Request(str(row.file), weights=tmp_path / str(row.fold)) for row in rows]
     scores = evaluate(rows, list(detect_many(requests, 2)))
     assert (scores.found.of, scores.false_alarms.of) == (22, 94)

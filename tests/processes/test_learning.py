@@ -1,5 +1,6 @@
 import signal
 
+from detector.weights import shipped_version
 from tests.server import wait_for
 
 
@@ -25,3 +26,9 @@ def test_a_killed_retraining_resumes_and_a_running_camera_takes_its_model(
     version = server.call("POST", f"{path}/activate")["version"]
     [alarm] = wait_for(lambda: server.events(f"camera={camera}"))
     assert (alarm["model"], server.faults(camera)) == (version, [])
+
+    server.call("PATCH", f"/cameras/{camera}", detector="vibe", sensitivity="high")
+    wait_for(lambda: server.events(f"camera={camera}")[0]["model"] == shipped_version("vibe"))
+    server.call("DELETE", f"/cameras/{camera}")
+    later = server.call("POST", "/cameras", site=site, name="Starts with it", kind="demo")["id"]
+    server.becomes(later, "watching")

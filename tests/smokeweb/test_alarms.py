@@ -19,7 +19,7 @@ def watch(camera, path):
     with av.open(str(path)) as container:
         feed = StreamFeed(container.streams.video[0], container.demux(video=0), 0)
         with pytest.raises(FeedError, match="closed the stream"):  # noqa: PT012
-            for frame in filter(None, feed.frames()):
+            for frame in filter(None, feed.frames(5)):
                 look = monitor.see(frame)
                 messages += [*(keeper.add(look, feed) if look else []), *keeper.news()]
     for message in messages:

@@ -6,7 +6,7 @@ from django.utils import timezone
 from detector.svm import Svm
 from detector.weights import shipped_version
 from smokeweb.analysis import retraining, tasks
-from smokeweb.analysis.site_svm import site_svm
+from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.events.models import Event, Label, Run
 from smokeweb.learning.models import Lesson, SiteModel
 from smokeweb.learning.versions import LABELS_TO_RETRAIN
@@ -61,8 +61,8 @@ def test_one_label_quiets_its_false_alarm_at_its_own_site_alone(
     assert Label.objects.get().is_current
     analysed(smoke_clip)
     assert Event.objects.get().run.model == model.version
-    assert Svm.from_bytes(bytes(model.svm)).quieter
-    assert site_svm(Site.objects.create(name="Other", timezone="UTC").pk) is None
+    assert Svm.from_bytes(bytes(model.classifier)).quieter
+    assert site_classifier(Site.objects.create(name="Other", timezone="UTC").pk, "tuned") is None
 
 
 def test_the_same_labels_give_the_same_model_and_the_second_is_no_gain(
@@ -89,7 +89,7 @@ def test_without_labels_that_teach_nothing_changes(retrain, labelled, false_alar
         "rejected",
         True,
     )
-    assert site_svm(site.pk) is None
+    assert site_classifier(site.pk, "tuned") is None
 
 
 def test_smoke_labels_alone_leave_the_model_as_it_is(retrain, labelled, smoke_clip, operator):
@@ -102,7 +102,7 @@ def test_smoke_labels_alone_leave_the_model_as_it_is(retrain, labelled, smoke_cl
 def test_real_smoke_labelled_as_a_false_alarm_is_rejected(retrain, labelled, corpus, site):
     labelled(corpus / "clips/yard-bonfire.mp4", "false_alarm")
     assert retrain()["state"] == "rejected"
-    assert site_svm(site.pk) is None
+    assert site_classifier(site.pk, "tuned") is None
 
 
 def test_a_mark_of_missed_smoke_is_read_from_its_footage(retrain, operator, analysed, smoke_clip):
@@ -130,7 +130,7 @@ def test_two_retrainings_at_once_run_in_turn(operator, site, labelled, false_ala
 
 
 def test_a_retraining_that_keeps_dying_fails_and_leaves_the_model(quieted, operator, site):
-    active = site_svm(site.pk)
+    active = site_classifier(site.pk, "tuned")
     call(operator, "post", f"/sites/{site.pk}/models")
     for _ in range(retraining.MOST_ATTEMPTS):
         assert retraining.claim_next()
@@ -138,7 +138,7 @@ def test_a_retraining_that_keeps_dying_fails_and_leaves_the_model(quieted, opera
     tasks.retrain()
     latest = SiteModel.objects.first()
     assert (latest.state, "interrupted 3 times" in latest.report["summary"]) == ("failed", True)
-    assert site_svm(site.pk) == active
+    assert site_classifier(site.pk, "tuned") == active
 
 
 def test_enough_new_labels_start_a_retraining(operator, site, camera, alarm):
@@ -155,13 +155,13 @@ def test_after_a_release_the_site_runs_the_shipped_model_until_it_has_retrained(
 ):
     for model in SiteModel, Lesson, Run:
         model.objects.update(base_model="earlier")
-    assert site_svm(site.pk) is None
+    assert site_classifier(site.pk, "tuned") is None
     assert "trained for an earlier release" in operator.get(f"/sites/{site.pk}/models/").text
     tasks.reconcile()
     tasks.retrain()
     assert list(SiteModel.objects.values_list("state", flat=True)) == ["active", "retired"]
     lesson = Lesson.objects.get()
-    assert (lesson.base_model, bool(lesson.trace)) == (shipped_version(), True)
+    assert (lesson.base_model, bool(lesson.trace)) == (shipped_version("tuned"), True)
     assert events_after_another_analysis(operator, quieted) == []
 
 

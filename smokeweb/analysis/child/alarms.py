@@ -45,7 +45,8 @@ class AlarmKeeper:
 
     def add(self, look: Look, feed: Feed) -> Iterator[Alarm | SavedClip]:
         """A new alarm goes out first, and then the clip so far."""
-        self._looks.append(look_scores(look))
+        if look.is_kept:
+            self._looks.append(look_scores(look))
         if self._evidence.add(look):
             new = {
                 s.number: _open_case(look, feed)

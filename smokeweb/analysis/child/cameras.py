@@ -1,7 +1,9 @@
 """Watches one camera for as long as its process lives, and reconnects without end."""
 
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 import cv2
@@ -13,6 +15,7 @@ from detector.live.feed import Feed
 from detector.live.feeds import open_feed
 from detector.live.monitor import Monitor
 from detector.live.rehearsal import Rehearsal
+from detector.methods.method import Method
 from detector.methods.registry import load_method
 from detector.sampling import Sampler
 from smokeweb.analysis.child.alarms import AlarmKeeper
@@ -29,25 +32,37 @@ BLIND_EVENT_S, BLIND_EVENT_SNAPSHOTS = 60, 12
 """An event stays open this long into an outage, so that a brief one does not split it."""
 
 
-def watch(address: Address, usual_png: bytes | None, inbox: Connection) -> Iterator[object]:
+def watch(
+    address: Address, detector: str, usual_png: bytes | None, orders: Orders, inbox: Connection
+) -> Iterator[object]:
     """Yields Status every second, and the other messages as they arise."""
-    return _Watch(address, usual_png, inbox).run()
+    watching = _Watch(address, load_method(detector), usual_png, orders)
+    threading.Thread(target=watching.listen, args=(inbox,), daemon=True).start()
+    return watching.run()
 
 
 class _Watch:
-    def __init__(self, address: Address, usual_png: bytes | None, inbox: Connection) -> None:
+    def __init__(
+        self, address: Address, method: Method, usual_png: bytes | None, orders: Orders
+    ) -> None:
         usual = cv2.imdecode(np.frombuffer(usual_png, np.uint8), 0) if usual_png else None
-        self._address, self._inbox = address, inbox
-        self._monitor = Monitor(load_method(), usual, is_stream=address.kind != "snapshot")
+        self._address, self._method = address, method
+        self._monitor = Monitor(method, usual, is_stream=address.kind != "snapshot")
         self._alarms = AlarmKeeper(self._monitor.watcher)
-        self._rehearsal = Rehearsal()
-        self._vitals = Vitals(address.interval_s)
+        self._rehearsal = Rehearsal(self._monitor.watcher.alarm_scores)
+        self._vitals = Vitals(address.interval_s, method.proposer.history_looks)
         self._seconds, self._view_turns = Sampler(1), Sampler(1 / KEEP_VIEW_EVERY_S)
         self._preview: Preview | None = None
         self._ahead_s = 0.0
         """Of the frames' clock over ours."""
-        self._orders: Orders = inbox.recv()
-        self._obey(self._orders)
+        self._orders = self._newest_orders = orders
+        self._obey(orders)
+
+    def listen(self, inbox: Connection) -> None:
+        """A site's model overfills the pipe, and its sender reads nothing until it is in."""
+        with suppress(EOFError):
+            while True:
+                self._newest_orders = inbox.recv()
 
     def run(self) -> Iterator[object]:
         retry_s = FIRST_RETRY_S
@@ -68,7 +83,7 @@ class _Watch:
     def _follow(self, feed: Feed) -> Iterator[object]:
         self._vitals.connected(feed)
         try:
-            for frame in feed.frames():
+            for frame in feed.frames(self._method.proposer.looks_per_s):
                 if frame:
                     self._ahead_s = frame.time_s - time.monotonic()
                     self._vitals.saw(frame, look := self._monitor.see(frame))
@@ -89,8 +104,8 @@ class _Watch:
     def _each_second(self) -> Iterator[object]:
         if not self._seconds.is_due(time.monotonic()):
             return
-        while self._inbox.poll():
-            self._obey(self._inbox.recv())
+        if (orders := self._newest_orders) is not self._orders:
+            self._obey(orders)
         blind_s = max(BLIND_EVENT_S, BLIND_EVENT_SNAPSHOTS * (self._address.interval_s or 0))
         self._monitor.watcher.tracker.give_up(before_s=self._now_s() - blind_s)
         yield from self._alarms.news()
@@ -106,7 +121,7 @@ class _Watch:
         if orders.areas_drawn_at != self._orders.areas_drawn_at:
             self._monitor.health.usual = None
         self._orders = orders
-        self._monitor.watcher.method.use_svm(orders.svm)
+        self._method.use(orders.classifier)
         self._monitor.configure(orders.sensitivity, orders.ignored_blocks)
 
     def _now_s(self) -> float:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from detector.evidence import VCI_PX, to_jpeg
-from detector.methods.proposer import Proposer
+from detector.methods.registry import proposer_of
 from detector.retraining.footage import drills_of, trace_of
 from detector.sources.frames import Frame
 from detector.sources.video import Video
-from detector.weights import Networks
+from detector.weights import StageOne
 from smokeweb.analysis.child.pieces import open_pieces
 from smokeweb.analysis.child.uploads import NICENESS
 from smokeweb.analysis.messages import LabelledFootage, LessonFiles
@@ -20,14 +20,14 @@ BEFORE_S, AFTER_S = 2, 3
 def prepare(footage: LabelledFootage, trace: bool, drills: bool) -> Iterator[LessonFiles]:
     """Each message holds all that is done so far."""
     os.nice(NICENESS)
-    proposer, start_s = Proposer(Networks.load()), footage.start_s * footage.pace
+    proposer, start_s = proposer_of(StageOne.load(footage.detector)), footage.start_s * footage.pace
     if not (first := next(_from(start_s, footage), None)):
         return
     yield (files := LessonFiles(to_jpeg(first.fitted(VCI_PX))))
     if trace:
         end_s = (footage.end_s + AFTER_S) * footage.pace
         frames = takewhile(lambda frame: frame.time_s <= end_s, _frames(footage))
-        seen = trace_of(frames, start_s - BEFORE_S * footage.pace, proposer)
+        seen = trace_of(frames, start_s - BEFORE_S * footage.pace, footage.box, proposer)
         yield (files := replace(files, trace=seen.to_bytes() if seen.verdicts else None))
     if drills:
         frames_there = _from(start_s - BEFORE_S * footage.pace, footage)

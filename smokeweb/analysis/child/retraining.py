@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from detector.errors import InputError
-from detector.results import SiteSvm
+from detector.results import SiteClassifier
 from detector.retraining.cases import Case, Drills, Labels
 from detector.retraining.outcome import Outcome, Step
 from detector.retraining.retrain import Base, retrain
@@ -14,7 +14,10 @@ from smokeweb.analysis.messages import StoredCase
 
 
 def run(
-    stored: Sequence[StoredCase], active: SiteSvm | None, alarm_scores: Sequence[float]
+    detector: str,
+    stored: Sequence[StoredCase],
+    active: SiteClassifier | None,
+    alarm_scores: Sequence[float],
 ) -> Iterator[Step | Outcome]:
     os.nice(NICENESS)
     cases = [
@@ -23,7 +26,10 @@ def run(
     ]
     drills = {case.place: Drills(*map(_read, case.drills)) for case in stored if case.drills}
     return retrain(
-        Labels(cases, drills), active.content if active else None, alarm_scores, Base.shipped()
+        Labels(cases, drills),
+        active.content if active else None,
+        alarm_scores,
+        Base.shipped(detector),
     )
 
 

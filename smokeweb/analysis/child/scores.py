@@ -48,7 +48,7 @@ class ScoreKeeper:
         if frame.seek_point and time_s - self._seek_point_s >= SEEK_POINT_GAP_S:
             stretch.seek_points.append(frame.seek_point)
             self._seek_point_s = time_s
-        if look:
+        if look and look.is_kept:
             add_look(stretch, look_scores(look))
 
     def take(self) -> list[Scores]:

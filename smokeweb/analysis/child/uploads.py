@@ -7,7 +7,7 @@ from pathlib import Path
 from detector.analysis import Analysis
 from detector.evidence import EvidenceKeeper
 from detector.methods.registry import load_method
-from detector.results import Result, SiteSvm
+from detector.results import Result, SiteClassifier
 from detector.sensitivity import ALARM_SCORES
 from detector.sources.video import Video
 from detector.synthetic.sample import write_sample
@@ -19,13 +19,16 @@ REPORT_EVERY_S = 0.4
 NICENESS = 10
 
 
-def analyse(pieces: Sequence[Piece], sensitivity: str, svm: SiteSvm | None) -> Iterator[Report]:
+def analyse(
+    pieces: Sequence[Piece], detector: str, sensitivity: str, own: SiteClassifier | None
+) -> Iterator[Report]:
     """Reports at once on a new event, and otherwise at intervals. The last holds the result."""
     os.nice(NICENESS)
-    method = load_method()
-    method.use_svm(svm)
+    method = load_method(detector)
+    method.use(own)
     analysis = Analysis(Video(open_pieces(pieces)), method, sensitivity)
-    setup = Setup(method.name, method.version, method.base_version, ALARM_SCORES[sensitivity])
+    alarm_score = ALARM_SCORES[detector][sensitivity]
+    setup = Setup(detector, method.version, method.base_version, alarm_score)
     scores, evidence = ScoreKeeper(), EvidenceKeeper()
 
     def report(result: Result | None = None) -> Report:

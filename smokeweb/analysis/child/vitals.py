@@ -9,18 +9,19 @@ from detector.sources.frames import Frame
 from detector.watcher import Look
 from smokeweb.analysis.messages import Status
 
-UNJUDGED_S, UNJUDGED_SNAPSHOTS = 12, 6
-"""Frames may go without a verdict for this long before it is a fault."""
+UNJUDGED_S, SPARE_SNAPSHOTS = 12, 2
+"""Frames may go without a verdict for this long, past the detector's history, before a fault."""
 RATE_LOOKS = 10
 
 
 class Vitals:
-    def __init__(self, interval_s: float | None) -> None:
+    def __init__(self, interval_s: float | None, history_looks: int) -> None:
         self.frame: Frame | None = None
         self.frame_at: float | None = None
         self.look: Look | None = None
         self.feed: Feed | None = None
         self._interval_s = interval_s
+        self._patience_s = max(UNJUDGED_S, (history_looks + SPARE_SNAPSHOTS) * (interval_s or 0))
         self._error: FeedError | None = None
         self._judged_s: deque[float] = deque(maxlen=RATE_LOOKS)
         self._hopeful_until_s = 0.0
@@ -65,5 +66,4 @@ class Vitals:
         )
 
     def _hope(self) -> None:
-        patience_s = max(UNJUDGED_S, UNJUDGED_SNAPSHOTS * (self._interval_s or 0))
-        self._hopeful_until_s = time.monotonic() + patience_s
+        self._hopeful_until_s = time.monotonic() + self._patience_s

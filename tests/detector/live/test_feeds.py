@@ -29,7 +29,7 @@ def tried(*arguments, **more):
 
 
 def sound_frames(feed, count):
-    return list(islice((frame for frame in feed.frames() if frame and not frame.damaged), count))
+    return list(islice((frame for frame in feed.frames(5) if frame and not frame.damaged), count))
 
 
 def assert_gives_frames_and_a_clip(source, description):

@@ -40,7 +40,7 @@ def test_a_slow_analysis_skips_to_the_live_picture(tmp_path, monkeypatch):
         video = container.streams.video[0]
         feed, lags_s = stream.StreamFeed(video, arriving(container.demux(video)), 0), []
         with pytest.raises(FeedError):  # noqa: PT012
-            for frame in filter(None, feed.frames()):
+            for frame in filter(None, feed.frames(5)):
                 now["s"] += 0.12
                 lags_s.append(now["s"] - frame.time_s)
     assert (feed.is_behind, max(lags_s) < 4, 200 < len(lags_s) < 520) == (True, True, True)

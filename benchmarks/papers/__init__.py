@@ -1,0 +1,1 @@
+"""The two papers' experiments, on the corpus. `make experiment NAME=...` runs one."""

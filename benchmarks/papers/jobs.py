@@ -1,0 +1,82 @@
+"""What runs on each clip, in a child process. Each yields None as a sign of life."""
+
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from detector.analysis import Analysis
+from detector.blocks import Image
+from detector.evaluation.manifests import Row
+from detector.methods import VIBE
+from detector.methods.base import Proposal
+from detector.methods.method import Method
+from detector.methods.registry import CLASSIFIERS, proposer_of
+from detector.methods.vibe.proposer import VibeProposer
+from detector.results import Result
+from detector.sources.frames import Frame
+from detector.sources.paths import open_path
+from detector.training import published
+from detector.training.recipes import takes_of
+from detector.training.takes import Take, frames_of, taught_by
+from detector.weights import StageOne
+
+EXCERPT_FRAMES = 60
+BURSTS = 2
+
+
+class Scored(NamedTuple):
+    """A clip's block scores, (verdicts, ROWS, COLUMNS), and its result without events."""
+
+    result: Result
+    times_s: list[float]
+    scores: Image
+    suspects: Image
+
+
+def survey(row: Row, stage_one: StageOne) -> Iterator[Take | None]:
+    return takes_of(row, stage_one, seed=0)
+
+
+def scores(
+    row: Row, stage_one: StageOne, folds: dict[int | None, bytes]
+) -> Iterator[Scored | None]:
+    """Through the detector's own loop, with the classifier that saw nothing of the row's fold."""
+    name = stage_one.detector
+    method = Method(name, "", proposer_of(stage_one), CLASSIFIERS[name].from_bytes(folds[row.fold]))
+    times_s, grids, suspects = [], [], []
+    with open_path(row.file) as source:
+        for frame, look in (analysis := Analysis(source, method)).steps():
+            if look:
+                times_s.append(round(frame.time_s, 3))
+                grids.append(look.verdict.scores)
+                suspects.append(look.verdict.suspects.blocks)
+            yield None
+        yield Scored(analysis.result(row.file.name), times_s, np.array(grids), np.array(suspects))
+
+
+def first_bursts(row: Row, stage_one: StageOne) -> Iterator[list[Proposal] | None]:
+    frames = islice(_from_its_smoke(row), BURSTS * published.BURST_EVERY_FRAMES)
+    proposals = []
+    for proposal in published.in_bursts(proposer_of(stage_one), frames):
+        proposals += [proposal._replace(vci=np.empty(0))] if proposal else []
+        yield None
+    yield proposals
+
+
+def suspect_shares(row: Row, bounds: Sequence[tuple[int, int]]) -> Iterator[list[float] | None]:
+    """For each pair of bounds on ViBe's radius: the share of the labelled blocks it passes."""
+    frames, shares = list(islice(_from_its_smoke(row), EXCERPT_FRAMES)), []
+    [colours] = StageOne.load(VIBE).files.values()
+    for pair in bounds:
+        later = list(VibeProposer(colours, pair).suspects_in(frames))[len(frames) // 2 :]
+        taught = taught_by(row, later[0].time_s)
+        shares.append(float(np.mean([suspects.blocks[taught] for suspects in later])))
+        yield None
+    yield shares
+
+
+def _from_its_smoke(row: Row) -> Iterator[Frame]:
+    start_s = min(row.smoke_spans, default=(0, 0))[0]
+    return dropwhile(lambda frame: frame.time_s < start_s, frames_of(row))
