@@ -1,4 +1,4 @@
-# One container on the embedded defaults. From the checkout's root:
+# By itself, one container on the embedded defaults. From the checkout's root:
 #   docker build -f docker/Dockerfile -t smokeweb .
 # The image holds PyAV's wheel, which includes GPL code (x264, x265). Mind that if you distribute it.
 FROM python:3.11-slim
@@ -10,7 +10,7 @@ COPY detector detector
 COPY smokeweb smokeweb
 COPY static static
 COPY templates templates
-RUN pip install --no-cache-dir --no-deps . && useradd --system smokeweb && install -d -m 700 -o smokeweb /data
+RUN pip install --no-cache-dir --no-deps . && useradd --system --uid 999 smokeweb && install -d -m 700 -o smokeweb /data /data/media
 USER smokeweb
 WORKDIR /data
 ENV SMOKEWEB_DATA_DIR=/data

@@ -10,7 +10,8 @@ from daphne.server import Server, reactor, twisted_loop
 from django.conf import settings
 from twisted.internet.interfaces import IReactorSocket
 
-from smokeweb import runtime
+from smokeweb import push, runtime
+from smokeweb.analysis import placement
 from smokeweb.asgi import application
 
 BODY_CHUNK_BYTES = 256 * 1024
@@ -51,8 +52,8 @@ class BoundedRequest(http_protocol.WebRequest):
             )
 
 
-def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    """Runs the workers, and the web server on a bound socket, until a signal stops them."""
+def serve(listener: socket.socket, on_ready: Callable[[], None], with_workers: bool) -> None:
+    """Runs the web server on a bound socket, until a signal stops it."""
 
     def listen() -> None:
         listener.setblocking(False)
@@ -65,8 +66,11 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
         application, ["adopted"], ready_callable=listen, request_buffer_size=BODY_CHUNK_BYTES
     )
     server.endpoints = []  # Daphne insists on one, and has no notation for a bound IPv6 socket.
-    runtime.start_workers(twisted_loop)
+    push.use_loop(twisted_loop)
+    if with_workers:
+        runtime.start_workers()
     try:
         server.run()
     finally:
         runtime.stop_workers()
+        placement.resign()

@@ -1,13 +1,17 @@
-"""Files, all through Django's default storage."""
+"""Files, in the data folder or on S3. Whatever goes wrong with either is an OSError."""
 
+import errno
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import PurePosixPath
+from typing import IO
 
+from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
@@ -21,9 +25,19 @@ class DiskFull(OSError):
         return "The server's disk has too little free space. Delete some footage and try again."
 
 
-def require_room(size: int) -> None:
+class StorageDown(OSError):
+    def __str__(self) -> str:
+        return f"The media storage does not work: {self.args[0]}"
+
+
+def free_bytes() -> int | None:
+    """None on S3."""
     folder = settings.MEDIA_ROOT if settings.MEDIA_ROOT.exists() else settings.DATA_DIR
-    if shutil.disk_usage(folder).free - size < RESERVE_BYTES:
+    return None if settings.S3 else shutil.disk_usage(folder).free
+
+
+def require_room(size: int) -> None:
+    if (free := free_bytes()) is not None and free - size < RESERVE_BYTES:
         raise DiskFull
 
 
@@ -31,17 +45,50 @@ def save(name: str, content: bytes) -> str:
     """Returns the name it is kept under, which is new each time: no reader sees half a file."""
     require_room(len(content))
     path = PurePosixPath(name)
-    unique = path.with_stem(f"{path.stem}-{secrets.token_hex(4)}")
-    return default_storage.save(str(unique), ContentFile(content))
+    return put(str(path.with_stem(f"{path.stem}-{secrets.token_hex(4)}")), ContentFile(content))
+
+
+def put(name: str, content: "File[bytes]") -> str:
+    with _as_os_errors():
+        return default_storage.save(name, content)
+
+
+def read(file: FieldFile) -> bytes:
+    with opened(file.name or "") as content:
+        return content.read()
+
+
+@contextmanager
+def opened(name: str) -> Iterator[IO[bytes]]:
+    if not name:
+        raise FileNotFoundError(errno.ENOENT, "No file is stored")
+    with _as_os_errors(), default_storage.open(name) as file:
+        yield file
+
+
+def size_of(name: str) -> int:
+    with _as_os_errors():
+        return default_storage.size(name)
+
+
+def location_of(name: str) -> str:
+    """Where a child process can read it: a path, or a signed URL."""
+    return default_storage.url(name) if settings.S3 else default_storage.path(name)
+
+
+def delete(name: str) -> None:
+    """A file that stays behind goes with its folder."""
+    with suppress(OSError), _as_os_errors():
+        default_storage.delete(name)
 
 
 def delete_on_commit(*files: FieldFile) -> None:
     for name in filter(None, [file.name for file in files]):
-        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+        transaction.on_commit(partial(delete, name))
 
 
 def delete_folder_on_commit(folder: str) -> None:
-    transaction.on_commit(lambda: _delete_folder(folder))
+    transaction.on_commit(lambda: _delete_folder(folder), robust=True)
 
 
 def _delete_folder(folder: str) -> None:
@@ -50,6 +97,19 @@ def _delete_folder(folder: str) -> None:
         for name in folders:
             _delete_folder(f"{folder}/{name}")
         for name in files:
-            default_storage.delete(f"{folder}/{name}")
-        with suppress(OSError):  # Not empty: a writer is finishing, and removes its own file.
-            default_storage.delete(folder)
+            delete(f"{folder}/{name}")
+        delete(folder)  # If it is not empty, a writer is finishing, and removes its own file.
+
+
+@contextmanager
+def _as_os_errors() -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        raise StorageDown(error.response.get("Error", {}).get("Code")) from error
+    except BotoCoreError as error:
+        raise StorageDown(type(error).__name__) from error
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFull from error
+        raise

@@ -7,8 +7,10 @@ from hypothesis import settings
 from detector.synthetic.sample import write_sample
 from tests.clips import pictures_of, repeat
 from tests.corpus import FALSE_ALARMS, find_corpus
+from tests.receivers import Mailbox, Subscriber, Webhooks
 from tests.rtsp import RtspServer
 from tests.server import Server
+from tests.services import Mosquitto
 
 # Started in the background, pytest would pass a deafness to Ctrl-C on to the servers it tests.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -90,6 +92,24 @@ def yard(clear_clip):
 def burning_yard(smoke_clip):
     """The same yard, with smoke from the first picture."""
     return pictures_of(smoke_clip)[75:]
+
+
+@pytest.fixture
+def webhooks():
+    with Webhooks() as receiver:
+        yield receiver
+
+
+@pytest.fixture
+def mailbox():
+    with Mailbox() as receiver:
+        yield receiver
+
+
+@pytest.fixture
+def subscriber():
+    with Mosquitto() as broker, Subscriber(broker) as receiver:
+        yield receiver
 
 
 @pytest.fixture

@@ -29,16 +29,17 @@ def wait_for(condition, timeout_s=60, every_s=0.05):
 
 
 def clean_environment(**more):
-    ours = "SMOKEWEB_", "DJANGO_", "DATABASE_URL"
+    ours = "SMOKEWEB_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "AWS_"
     return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | more
 
 
 class Server:
-    def __init__(self, folder, command=SMOKEWEB):
+    def __init__(self, folder, command=SMOKEWEB, words=("serve",)):
         self.folder, self.command, self.port = folder, command, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = clean_environment(SMOKEWEB_DATA_DIR=str(folder / "data"))
-        self.process = None
+        self.environment["SMOKEWEB_ALERT_HOSTS"] = "127.0.0.1"
+        self.process, self._words = None, words
         self.api = httpx.Client(base_url=f"{self.url}/api/v1", timeout=60, trust_env=False)
 
     def __enter__(self):
@@ -54,7 +55,7 @@ class Server:
     def start(self):
         with (self.folder / "server.log").open("a") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", str(self.port)],
+                [*self.command, *self._words, "--port", str(self.port)],
                 env=self.environment, cwd=self.folder, stdout=log, stderr=log,
             )  # fmt: skip
         wait_for(self._is_healthy)
@@ -62,6 +63,7 @@ class Server:
 
     def stop(self, how=signal.SIGTERM):
         if self.process:
+            self.process.send_signal(signal.SIGCONT)
             self.process.send_signal(how)
             try:
                 self.process.wait(30)
@@ -138,6 +140,9 @@ class Server:
             return (now["state"], now["fault"]) == (state, fault)
 
         wait_for(has_become, timeout_s, every_s=0.2)
+
+    def add_rule(self, site, url, **more):
+        return self.call("POST", f"/sites/{site}/alert-rules", url=url, **more)
 
     def faults(self, camera):
         """Oldest first: the kind of each, and whether it has ended."""

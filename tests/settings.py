@@ -7,7 +7,16 @@ import tempfile
 
 os.environ["SMOKEWEB_DATA_DIR"] = tempfile.mkdtemp(prefix="smokeweb-tests-")
 atexit.register(shutil.rmtree, os.environ["SMOKEWEB_DATA_DIR"], ignore_errors=True)
-for name in ("DATABASE_URL", "SMOKEWEB_URL", "SMOKEWEB_SECRET_KEY"):
+for name in (
+    "DATABASE_URL",
+    "SMOKEWEB_URL",
+    "SMOKEWEB_SECRET_KEY",
+    "SMOKEWEB_MEDIA_URL",
+    "REDIS_URL",
+    "SMOKEWEB_ALERT_HOSTS",
+    "SMOKEWEB_EMAIL_URL",
+    "SMOKEWEB_HEARTBEAT_URL",
+):
     os.environ.pop(name, None)
 if database := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = database

@@ -23,8 +23,9 @@ def scored_clips() -> list[Row]:
 
 
 class Folds:
-    def __init__(self, detector: str) -> None:
-        self.stage_one, self.recipe = StageOne.load(detector), RECIPES[detector]
+    def __init__(self, detector: str, other_files: dict[str, bytes] | None = None) -> None:
+        files = StageOne.load(detector).files | (other_files or {})
+        self.stage_one, self.recipe = StageOne(detector, files), RECIPES[detector]
         self._key = b"".join(self.stage_one.files.values())
 
     @cached_property

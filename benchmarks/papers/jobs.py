@@ -1,6 +1,6 @@
 """What runs on each clip, in a child process. Each yields None as a sign of life."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
@@ -9,20 +9,17 @@ import numpy as np
 from detector.analysis import Analysis
 from detector.blocks import Image
 from detector.evaluation.manifests import Row
-from detector.methods import VIBE
 from detector.methods.base import Proposal
 from detector.methods.method import Method
 from detector.methods.registry import CLASSIFIERS, proposer_of
-from detector.methods.vibe.proposer import VibeProposer
 from detector.results import Result
 from detector.sources.frames import Frame
 from detector.sources.paths import open_path
 from detector.training import published
 from detector.training.recipes import takes_of
-from detector.training.takes import Take, frames_of, taught_by
+from detector.training.takes import Take, frames_of
 from detector.weights import StageOne
 
-EXCERPT_FRAMES = 60
 BURSTS = 2
 
 
@@ -63,18 +60,6 @@ def first_bursts(row: Row, stage_one: StageOne) -> Iterator[list[Proposal] | Non
         proposals += [proposal._replace(vci=np.empty(0))] if proposal else []
         yield None
     yield proposals
-
-
-def suspect_shares(row: Row, bounds: Sequence[tuple[int, int]]) -> Iterator[list[float] | None]:
-    """For each pair of bounds on ViBe's radius: the share of the labelled blocks it passes."""
-    frames, shares = list(islice(_from_its_smoke(row), EXCERPT_FRAMES)), []
-    [colours] = StageOne.load(VIBE).files.values()
-    for pair in bounds:
-        later = list(VibeProposer(colours, pair).suspects_in(frames))[len(frames) // 2 :]
-        taught = taught_by(row, later[0].time_s)
-        shares.append(float(np.mean([suspects.blocks[taught] for suspects in later])))
-        yield None
-    yield shares
 
 
 def _from_its_smoke(row: Row) -> Iterator[Frame]:

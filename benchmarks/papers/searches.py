@@ -6,19 +6,17 @@ from functools import partial
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.kept import for_each
-from benchmarks.papers.folds import JOBS, Folds, scored_clips
-from benchmarks.papers.page import Page, percent, table
+from benchmarks.papers.folds import Folds
+from benchmarks.papers.page import Page, table
 from detector.classifier import Classifier
 from detector.methods import PAPER, VIBE
 from detector.training import vibe
 from detector.training.examples import Examples
 from detector.training.paper import svm
-from detector.weights import StageOne
 
 PENALTIES, GAMMAS = (0.3, 1, 3, 10), (0.1, 0.3, 1, 3)
 LEAVES = 1, 5, 20
-RADIUS_BOUNDS = (3, 5), (4, 8), (4, 12), (8, 12), (8, 20), (20, 40)
+RADIUS_BOUNDS = [3, 5], [8, 20], [20, 40]
 
 
 def run() -> Page:
@@ -33,13 +31,8 @@ def run() -> Page:
             "Gamma is for the mean squared difference of HOG values, in units of 32/255.",
             svm_table(),
             "## The forest of `vibe`",
+            "The rows are the bounds of ViBe's radius, in grey levels.",
             forest_table(),
-            "## The bounds of ViBe's radius",
-            """
-            The share of blocks that stage one passes in the second half of 60 frames: inside the
-            region of each smoke clip, and anywhere in each clear clip. The widest gap is taken.
-            """,
-            radius_table(),
         ],
     )
 
@@ -56,23 +49,12 @@ def svm_table() -> str:
 
 
 def forest_table() -> str:
-    pool = Folds(VIBE).examples
-    areas = ([leaf, _area(partial(vibe.fit, smallest_leaf=leaf), pool)] for leaf in LEAVES)
-    return table(["Fewest examples in a leaf", "Area"], areas)
-
-
-def radius_table() -> str:
-    rows, key = scored_clips(), repr((RADIUS_BOUNDS, StageOne.load(VIBE))).encode()
-    shares = np.array(for_each(rows, f"{JOBS}:suspect_shares", RADIUS_BOUNDS, key=key))
-    is_smoke = np.array([row.label == "smoke" for row in rows])
-    smoke, clear = (np.nanmean(shares[kind], axis=0) for kind in (is_smoke, ~is_smoke))
-    return table(
-        ["Grey levels", "Smoke", "Clear", "Gap"],
-        (
-            [f"{low} to {high}", *map(percent, (smoke[n], clear[n], smoke[n] - clear[n]))]
-            for n, (low, high) in enumerate(RADIUS_BOUNDS)
-        ),
-    )
+    lines = []
+    for bounds in RADIUS_BOUNDS:
+        pool = Folds(VIBE, {"radius.json": f"{bounds}\n".encode()}).examples
+        areas = (_area(partial(vibe.fit, smallest_leaf=leaf), pool) for leaf in LEAVES)
+        lines.append(["{} to {}".format(*bounds), *areas])
+    return table(["Radius", *(f"Leaves of {leaf} or more" for leaf in LEAVES)], lines)
 
 
 def _area(fit: Callable[[Examples], Classifier], pool: Examples) -> str:

@@ -16,7 +16,7 @@ from detector.training.stills import Still
 LEFT_OUT = 0.05
 """The share of smoke pixels that the bounds on lightness leave out, and so does that on chroma."""
 PIXELS_A_STILL = 200
-TREES, SMALLEST_LEAF = 100, 5
+TREES, SMALLEST_LEAF = 100, 20
 EXAMPLES_A_KIND = 3000
 
 

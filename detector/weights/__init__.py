@@ -12,7 +12,7 @@ SHIPPED = Path(__file__).parent
 STAGE_ONE = {
     TUNED: ("dncnn.tflite", "onset.tflite", "second-look.tflite"),
     PAPER: ("block-dncnn.tflite",),
-    VIBE: ("colours.json",),
+    VIBE: ("colours.json", "radius.json"),
 }
 CLASSIFIER = {TUNED: "svm.npz", PAPER: "svm.npz", VIBE: "forest.npz"}
 EXAMPLES, REFERENCES = "examples.npz", "references.zip"

@@ -1,12 +1,15 @@
 """Holds a camera's lease, keeps its child process running, and passes on what it reports."""
 
+import logging
 import multiprocessing
 import time
+from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
 from datetime import UTC, datetime
+from functools import partial
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from detector.errors import InputError
@@ -15,34 +18,23 @@ from detector.live.faults import FeedError
 from detector.results import SiteClassifier
 from smokeweb import runtime
 from smokeweb.analysis import alarms, messages
+from smokeweb.analysis.backlog import Backlog
 from smokeweb.analysis.footage import JOBS
-from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
 from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.cameras import evidence
 from smokeweb.cameras.faults import set_fault
 from smokeweb.cameras.kinds import FaultKind, Kind
 from smokeweb.cameras.models import Camera
+from smokeweb.leases import LeaseLost, renewal
+from smokeweb.outages import DATABASE_AWAY
 from smokeweb.signals import announce, previewed
 
+logger = logging.getLogger(__name__)
+
 SYNC_EVERY_S = 1
+RETRY_S = 0.9
 STREAM_STALL_S = 13
 RESTART_S = 2
-
-
-@transaction.atomic
-def claim(camera_id: int) -> Camera | None:
-    """Time since an earlier worker's last report enters the history as a gap."""
-    camera = Camera.objects.active().filter(lapsed(), pk=camera_id).first()
-    if camera is None:
-        return None
-    fresh = {"reported_at": timezone.now(), "is_analysing": False, "is_alarming": False}
-    if not Camera.objects.active().filter(lapsed(), pk=camera_id).update(**new_lease(), **fresh):
-        return None
-    if camera.lease_until and camera.reported_fault != FaultKind.NO_WORKER:
-        set_fault(camera, FaultKind.GAP, since=camera.reported_at)
-    set_fault(camera, None)
-    camera.refresh_from_db()
-    return camera
 
 
 class Supervisor:
@@ -53,9 +45,11 @@ class Supervisor:
         self._status: messages.Status | None = None
         self._ignored = camera.ignored_blocks
         self._classifier: SiteClassifier | None = None
+        self._backlog = Backlog()
+        self._retry_s = 0.0
 
     def run(self) -> None:
-        """Returns when the camera is paused or deleted, or the server stops."""
+        """Returns when the camera is paused, deleted or taken over, or the server stops."""
         try:
             while True:
                 try:
@@ -65,10 +59,14 @@ class Supervisor:
         except LeaseLost:
             pass
         finally:
+            self._try(self._drain, at_once=True)
+            while self._backlog and not runtime.stopping.wait(RETRY_S):
+                self._try(self._drain, at_once=True)
             self._held.update(lease=None, is_analysing=False, is_alarming=False)
 
     def _follow_child(self) -> None:
         """Returns when the camera's address or detector has changed."""
+        self._try(self._read_classifier, at_once=True)
         camera, orders = self._camera, self._orders()
         source = _source_of(camera)
         inbox, outbox = multiprocessing.Pipe(duplex=False)
@@ -83,30 +81,44 @@ class Supervisor:
                 # Syncing on the status keeps the two in step. Silence must renew the lease too.
                 if isinstance(message, messages.Status) or time.monotonic() >= due:
                     due = time.monotonic() + 1.5 * SYNC_EVERY_S
-                    self._sync()
+                    self._try(self._drain, self._sync, self._read_classifier)
                     if _source_of(self._camera) != source:
                         break
                     if (wanted := self._orders()) != orders:
                         with suppress(BrokenPipeError):  # The stream then tells why.
                             outbox.send(orders := wanted)
-        self._forget_child(None)
+        self._try(partial(self._forget_child, None), at_once=True)
+
+    def _try(self, *steps: Callable[[], object], at_once: bool = False) -> None:
+        """Without the database the watch goes on, and its findings wait."""
+        try:
+            for step in steps if at_once or time.monotonic() >= self._retry_s else ():
+                step()
+        except DATABASE_AWAY:
+            logger.exception("The camera %s cannot be reported on", self._camera.pk)
+            self._retry_s = time.monotonic() + RETRY_S
+            connection.close()
+            if runtime.stopping.is_set() and not at_once:
+                raise LeaseLost from None
 
     def _handle(self, message: object) -> None:
         match message:
             case messages.Status():
                 self._status = message
-            case messages.Alarm():
-                self._alarm(message)
-            case messages.SavedClip():
-                alarms.record_clip(message)
+            case messages.Alarm() | messages.SavedClip():
+                self._backlog.add(message)
+                self._try(self._drain)
             case messages.WouldAlarm():
-                evidence.note(self._camera, message.sensitivity)
+                self._try(partial(evidence.note, self._camera, message.sensitivity))
             case messages.UsualView():
-                alarms.record_view(self._camera, message)
+                self._try(partial(alarms.record_view, self._camera, message))
             case messages.Preview():
                 previewed.send_robust(
                     Camera, camera=self._camera, preview=message, status=self._status
                 )
+
+    def _drain(self) -> None:
+        self._backlog.drain(self._alarm, alarms.record_clip)
 
     @transaction.atomic
     def _alarm(self, alarm: messages.Alarm) -> None:
@@ -145,19 +157,26 @@ class Supervisor:
     def _child_failed(self, error: InputError) -> None:
         if runtime.stopping.wait(0.2):
             raise LeaseLost
-        self._forget_child(error)
+        self._status = None
+        self._try(self._drain, partial(self._forget_child, error), at_once=True)
         runtime.stopping.wait(RESTART_S)
-        self._sync()
+        self._try(self._sync)
 
     @transaction.atomic
     def _forget_child(self, error: InputError | None) -> None:
+        """After a crash its events stay open, for the next child to go on with."""
         self._status, self._open_runs = None, set()
         self._sync()
         if error is None:
+            self._camera.events.filter(is_open=True).update(is_open=False)
             set_fault(self._camera, None)
         else:
             kind = error.trouble if isinstance(error, FeedError) else FaultKind.OFFLINE
             set_fault(self._camera, kind, str(error))
+
+    def _read_classifier(self) -> None:
+        camera = self._camera
+        self._classifier = site_classifier(camera.site_id, camera.detector, self._classifier)
 
     def _orders(self) -> messages.Orders:
         camera, now = self._camera, timezone.now()
@@ -165,18 +184,16 @@ class Supervisor:
             bool(until and until > now) for until in (camera.previews_until, camera.close_ups_until)
         )
         drawn_at = camera.areas_drawn_at.timestamp() if camera.areas_drawn_at else None
-        own = self._classifier = site_classifier(camera.site_id, camera.detector, self._classifier)
         return messages.Orders(
-            camera.sensitivity, frozenset(self._ignored), previews, close_ups, drawn_at, own
+            camera.sensitivity,
+            frozenset(self._ignored),
+            previews,
+            close_ups,
+            drawn_at,
+            self._classifier,
         )
 
 
 def _source_of(camera: Camera) -> tuple[object, ...]:
     address = camera.kind, camera.sealed, camera.username, camera.interval_s, camera.certificate
     return *address, camera.detector
-
-
-@transaction.atomic
-def mark_unattended(camera: Camera) -> None:
-    if Camera.objects.active().filter(lapsed(), pk=camera.pk).update(is_alarming=False):
-        set_fault(camera, FaultKind.NO_WORKER, since=camera.reported_at)

@@ -1,9 +1,10 @@
 """Hands stored footage to child processes."""
 
-from django.core.files.storage import default_storage
+from contextlib import suppress
 
 from detector.errors import InputError
 from detector.results import SeekPoint
+from smokeweb import storage
 from smokeweb.analysis.messages import Piece
 from smokeweb.events.models import Recording, Run
 from smokeweb.uploads.models import Upload
@@ -13,16 +14,16 @@ JOBS = "smokeweb.analysis.child"
 
 def pieces_of(upload: Upload) -> list[Piece]:
     parts = upload.parts.values_list("file", "size")
-    return [Piece(default_storage.path(name), size) for name, size in parts]
+    return [Piece(storage.location_of(name), size) for name, size in parts]
 
 
 def pieces_of_recording(recording: Recording) -> list[Piece]:
     if recording.upload:
         return pieces_of(recording.upload)
-    try:
-        return [Piece(recording.file.path, recording.file.size)]
-    except (OSError, ValueError) as error:
-        raise InputError("No clip is stored for this event.") from error
+    with suppress(FileNotFoundError):
+        if name := recording.file.name:
+            return [Piece(storage.location_of(name), storage.size_of(name))]
+    raise InputError("No clip is stored for this event.")
 
 
 def keyframe_before(run: Run, time_s: float) -> SeekPoint | None:

@@ -14,6 +14,7 @@ from detector.results import Box
 from detector.retraining import MOST_PLACES
 from detector.sensitivity import ALARM_SCORES
 from detector.weights import shipped_version
+from smokeweb import storage
 from smokeweb.analysis.footage import JOBS, keyframe_before, pieces_of_recording
 from smokeweb.analysis.messages import LabelledFootage, LessonFiles, StoredCase
 from smokeweb.analysis.recorder import recording
@@ -49,7 +50,9 @@ def cases_of(labels: list[Label], tick: Callable[[float], None]) -> Iterator[Sto
             drilled |= {place} if drills else set()
             score = ALARM_SCORES[label.detector][label.recording.source.sensitivity]
             is_smoke = label.verdict == Verdict.SMOKE
-            yield StoredCase(label.pk, is_smoke, place, score, Box(*label.box), trace.path, drills)
+            yield StoredCase(
+                label.pk, is_smoke, place, score, Box(*label.box), _location(trace), drills
+            )
 
 
 def _lesson(label: Label) -> Lesson | None:
@@ -72,7 +75,15 @@ def _trace(label: Label) -> FieldFile | None:
 def _drills(label: Label) -> tuple[str, str] | None:
     lesson = _lesson(label)
     is_drilled = lesson and lesson.taught_drill and lesson.tested_drill
-    return (lesson.taught_drill.path, lesson.tested_drill.path) if lesson and is_drilled else None
+    return (
+        (_location(lesson.taught_drill), _location(lesson.tested_drill))
+        if lesson and is_drilled
+        else None
+    )
+
+
+def _location(file: FieldFile) -> str:
+    return storage.location_of(file.name or "")
 
 
 def _prepare(label: Label, trace: bool, drills: bool, tick: Callable[[], None]) -> None:

@@ -4,14 +4,25 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID
 
+from detector.errors import InputError
 from detector.live.faults import Trouble
 from detector.results import Box, Evidence, Result, SeekPoint, SiteClassifier
+
+
+def blind_s(interval_s: float | None) -> float:
+    """An event stays open this long into an outage, so that a brief one does not split it."""
+    return max(60, 12 * (interval_s or 0))
+
+
+class StorageAway(InputError):
+    """Through no fault of the file."""
 
 
 class Piece(NamedTuple):
     """One of the stored files that, end to end, make up a recording."""
 
-    path: str
+    location: str
+    """A path or a URL."""
     size: int
 
 
@@ -82,6 +93,8 @@ class Alarm:
     pace: float
     evidence: Evidence
     is_open: bool
+    watch: UUID
+    """The same for all alarms of one child process."""
 
 
 @dataclass(frozen=True)
@@ -140,7 +153,7 @@ class LessonFiles:
 
 @dataclass(frozen=True)
 class StoredCase:
-    """A label, with the paths of its traces."""
+    """A label, with the locations of its traces."""
 
     key: int
     is_smoke: bool

@@ -8,6 +8,7 @@ from django.db import IntegrityError
 from detector.batch import usable_cores
 from detector.errors import InputError
 from detector.isolation import last_message
+from smokeweb import storage
 from smokeweb.analysis import recorder
 from smokeweb.analysis.footage import JOBS, keyframe_before, pieces_of_recording
 from smokeweb.events.models import Event, Excerpt, Run
@@ -53,8 +54,8 @@ def _kept_or_transcoded(run: Run, start_s: float, end_s: float, fragment: bool) 
         end_s = min(end_s, run.seconds)
     key = {"recording": recording, "start_s": start_s, "end_s": end_s, "is_fragment": fragment}
     if kept := Excerpt.objects.filter(**key).first():
-        with suppress(FileNotFoundError), kept.file.open() as file:
-            return bytes(file.read())
+        with suppress(FileNotFoundError):
+            return storage.read(kept.file)
     pieces, point = pieces_of_recording(recording), keyframe_before(run, start_s)
     with _transcoders:
         content: bytes = last_message(

@@ -16,11 +16,12 @@ from detector.weights import shipped_version
 from smokeweb import runtime
 from smokeweb.analysis import lessons
 from smokeweb.analysis.footage import JOBS
-from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
 from smokeweb.analysis.messages import StoredCase
 from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.learning import versions
 from smokeweb.learning.models import ModelState, SiteModel
+from smokeweb.leases import LeaseLost, lapsed, new_lease, renewal
+from smokeweb.outages import DATABASE_AWAY
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +57,8 @@ def retrain(model: SiteModel) -> None:
         _conclude(model, *_Progress(model).run())
     except LeaseLost:
         model.change(_held(model), lease=None)
+    except DATABASE_AWAY:
+        pass  # It is taken up again once the lease has lapsed.
     except InputError as error:
         # A signal to the whole process group ends the child first.
         if runtime.stopping.wait(0.2):

@@ -1,23 +1,24 @@
 """The database is the truth. A message only hurries work along, so losing one loses nothing."""
 
 from celery import shared_task
-from django.utils import timezone
 
 from smokeweb import runtime
-from smokeweb.analysis import cameras, retraining, uploads
-from smokeweb.analysis.leases import lapsed
-from smokeweb.cameras.kinds import FaultKind
-from smokeweb.cameras.models import UNREPORTED, Camera
+from smokeweb.analysis import alarms, cameras, placement, retraining, uploads
+from smokeweb.cameras.models import Camera
 from smokeweb.celery import enqueue
 from smokeweb.learning import versions
 from smokeweb.uploads.models import State, Upload
 
-_STARTED_AT = timezone.now()
+
+@shared_task(name="place_cameras")
+def place_cameras() -> None:
+    for camera in [] if runtime.stopping.is_set() else placement.claim_own():
+        enqueue("watch_camera", camera.pk, str(camera.lease))
 
 
 @shared_task(name="watch_camera")
-def watch_camera(camera_id: int) -> None:
-    if not runtime.stopping.is_set() and (camera := cameras.claim(camera_id)):
+def watch_camera(camera_id: int, lease: str) -> None:
+    if camera := Camera.objects.filter(pk=camera_id, lease=lease).first():
         cameras.Supervisor(camera).run()
 
 
@@ -41,14 +42,9 @@ def retrain() -> None:
 
 @shared_task(name="reconcile")
 def reconcile() -> None:
+    alarms.close_abandoned()
     if Upload.objects.filter(uploads.waiting()).exists():
         enqueue("analyse_uploads")
     versions.renew_outdated()
     if retraining.waiting().exists():
         enqueue("retrain")
-    # Just after a start the cameras have not had their chance yet: their time is a gap instead.
-    has_settled = timezone.now() - _STARTED_AT > UNREPORTED
-    for camera in Camera.objects.active().filter(lapsed()):
-        if has_settled and camera.fault == FaultKind.NO_WORKER != camera.reported_fault:
-            cameras.mark_unattended(camera)
-        enqueue("watch_camera", camera.pk)

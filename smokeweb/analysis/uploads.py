@@ -10,12 +10,13 @@ from detector.errors import InputError
 from detector.isolation import JobDied, isolated, last_message
 from smokeweb import runtime
 from smokeweb.analysis.footage import JOBS, pieces_of
-from smokeweb.analysis.leases import LeaseLost, lapsed, new_lease, renewal
-from smokeweb.analysis.messages import Report
+from smokeweb.analysis.messages import Report, StorageAway
 from smokeweb.analysis.recorder import recording
 from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.events import labels
 from smokeweb.events.models import Recording, Run
+from smokeweb.leases import LeaseLost, lapsed, new_lease, renewal
+from smokeweb.outages import DATABASE_AWAY
 from smokeweb.uploads.models import State, Upload
 
 logger = logging.getLogger(__name__)
@@ -36,8 +37,8 @@ def analyse(upload: Upload) -> None:
     """An interrupted analysis starts over. It finds the same events, and rewrites them in place."""
     try:
         _follow(upload)
-    except LeaseLost:
-        pass
+    except (LeaseLost, StorageAway, *DATABASE_AWAY):
+        pass  # It is taken up again once the lease has lapsed.
     except InputError as error:
         # A signal to the whole process group ends the child first, through no fault of the file.
         if runtime.stopping.wait(0.2):
@@ -52,7 +53,7 @@ def probe(upload: Upload) -> None:
     """Fails a bad file now, however many good ones wait before it."""
     try:
         last_message(f"{JOBS}.uploads:probe", pieces_of(upload))
-    except JobDied:
+    except (JobDied, StorageAway):
         pass
     except InputError as error:
         _fail(upload, Q(state=State.QUEUED), str(error))

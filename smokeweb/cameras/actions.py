@@ -13,6 +13,7 @@ from smokeweb.cameras.kinds import FaultKind
 from smokeweb.cameras.models import Camera, IgnoredArea
 from smokeweb.celery import enqueue
 from smokeweb.signals import announce
+from smokeweb.sites.models import Site
 
 TEMPORARY_AREA = timedelta(hours=24)
 
@@ -23,7 +24,7 @@ def save(form: CameraForm, user: User) -> Camera:
     if camera.pk is None:
         camera.save()
         _record(camera, user, "Added")
-        enqueue("watch_camera", camera.pk)
+        enqueue("place_cameras")
     elif labels := ", ".join(form.changed_labels()):
         # Only the settings: the worker writes the other columns all the while.
         settings = set(CameraForm.Meta.fields) - {"url", "password"}
@@ -37,7 +38,7 @@ def set_paused(camera: Camera, user: User, paused: bool) -> None:
     if _stop(camera, paused=paused):
         set_fault(camera, FaultKind.PAUSED if paused else None)
         _record(camera, user, "Paused" if paused else "Resumed")
-        enqueue("watch_camera", camera.pk)
+        enqueue("place_cameras")
 
 
 @transaction.atomic
@@ -92,3 +93,4 @@ def _stop(camera: Camera, **change: object) -> bool:
 def _record(camera: Camera, user: User, deed: str) -> None:
     camera.site.log(user, f"{deed} the camera {camera.name}")
     announce(Camera, camera.pk, camera.site_id)
+    announce(Site, camera.site_id, camera.site_id)

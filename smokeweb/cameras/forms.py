@@ -12,9 +12,9 @@ from detector.live.faults import FeedError
 from smokeweb.cameras.addresses import MASK, Pasted, masked, split_login
 from smokeweb.cameras.kinds import Kind
 from smokeweb.cameras.models import Camera
-from smokeweb.runtime import MAX_CAMERAS
 
 DEFAULT_INTERVAL_S = 10
+MAX_CAMERAS = 10_000
 
 
 class CameraForm(forms.ModelForm):

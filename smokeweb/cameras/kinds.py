@@ -24,6 +24,7 @@ class FaultKind(models.TextChoices):
     PAUSED = "paused", "Paused"
 
 
+NO_ROOM = "The workers have too little capacity for this camera. Add a worker, or raise --cameras."
 ADVICE: dict[str, str] = {
     FaultKind.DAMAGED: "The stream arrives, but too damaged or unsteady to judge.",
     FaultKind.BEHIND: "Frames are skipped for want of CPU. Use substreams, or fewer cameras.",

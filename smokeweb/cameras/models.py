@@ -12,9 +12,10 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from detector.live.address import Address
+from detector.live.faults import LoginRefused
+from detector.methods import PAPER, VIBE
 from detector.results import COLUMNS, ROWS
-from smokeweb import storage
-from smokeweb.cameras import vault
+from smokeweb import storage, vault
 from smokeweb.cameras.kinds import ADVICE, FaultKind, Kind
 from smokeweb.choices import detector_field, sensitivity_field
 from smokeweb.sites.models import Site
@@ -23,6 +24,8 @@ BLOCKS = COLUMNS * ROWS
 UNREPORTED = timedelta(seconds=10)
 """A camera that no worker has reported on for this long has none."""
 STALE_S = 12
+SNAPSHOT_LOAD, STREAM_LOADS = 0.5, {PAPER: 8, VIBE: 3}
+"""Against a stream under the default detector. A snapshot camera costs memory, more than CPU."""
 WIDEST_FLAT_LENS_DEG = 120
 
 
@@ -61,6 +64,7 @@ class Camera(models.Model):
     areas_drawn_at = models.DateTimeField(null=True, editable=False)
 
     # What its worker reports.
+    worker = models.CharField(max_length=100, blank=True, editable=False)
     lease = models.UUIDField(null=True, editable=False)
     lease_until = models.DateTimeField(null=True, editable=False)
     reported_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -91,7 +95,12 @@ class Camera(models.Model):
 
     @property
     def address(self) -> Address:
-        url, password = json.loads(vault.unseal(self.sealed))
+        if not (opened := vault.unseal(self.sealed)):
+            raise LoginRefused(
+                "The server's secret key has changed, or differs between its machines. Enter the "
+                "camera's address and password again, or mend SMOKEWEB_SECRET_KEY."
+            )
+        url, password = json.loads(opened)
         return Address(self.kind, url, self.username, password, self.interval_s, self.certificate)
 
     def seal(self, url: str, password: str) -> None:
@@ -118,6 +127,10 @@ class Camera(models.Model):
         if self.is_alarming and self.fault != FaultKind.NO_WORKER:
             return "smoke"
         return "fault" if self.fault else "watching" if self.is_analysing else "starting"
+
+    @property
+    def load(self) -> float:
+        return SNAPSHOT_LOAD if self.kind == Kind.SNAPSHOT else STREAM_LOADS.get(self.detector, 1)
 
     @property
     def stale_s(self) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from detector.errors import InputError
 from smokeweb.cli.arguments import build_parser
 
-OWN_COMMANDS = "detect", "evaluate", "serve", "token", "train"
+OWN_COMMANDS = "backup", "detect", "evaluate", "restore", "serve", "token", "train", "worker"
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -20,13 +20,18 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary, add_arguments in (
         ("serve", "run the web application and its workers", _serve),
+        ("worker", "run workers alone, against REDIS_URL", _worker),
+        ("backup", "write the database, the media and the key to one file", _file),
+        ("restore", "fill an empty installation from a backup", _file),
         ("detect", "analyse files, with no server or database", _detect),
         ("evaluate", "score a detector on a manifest", _evaluate),
         ("train", "train stage one, stage two or both from manifests", _train),
         ("token", "print a new API token for a user", _token),
     ):
         add_arguments(
-            commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+            commands.add_parser(
+                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+            )
         )
     return parser
 
@@ -34,6 +39,22 @@ def build_parser() -> ArgumentParser:
 def _serve(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     parser.add_argument("--port", type=_whole(0, 65535), default=8000, help="default: %(default)s")
+    parser.add_argument("--web-only", action="store_true", help="leave the work to smokeweb worker")
+    _capacity(parser, "no limit")
+
+
+def _worker(parser: ArgumentParser) -> None:
+    _capacity(parser, "8 a core")
+
+
+def _capacity(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--cameras", type=_whole(1), metavar="N", help=f"streams to watch; default: {default}"
+    )
+
+
+def _file(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a zip")
 
 
 def _detect(parser: ArgumentParser) -> None:

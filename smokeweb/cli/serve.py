@@ -1,4 +1,4 @@
-import resource
+import os
 import socket
 from argparse import Namespace
 
@@ -6,21 +6,28 @@ from django.conf import settings
 
 from detector.errors import InputError
 from detector.isolation import warm_up
-from smokeweb.cli.django import set_up
+from smokeweb.cli.django import allow_many_files, set_up
 
 LOOPBACK = "127.0.0.1", "localhost", "::1"
-OPEN_FILES = 10_000
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.web_only and not os.environ.get("REDIS_URL"):
+        raise InputError("--web-only needs REDIS_URL, through which it hears from the workers.")
     listener = _bind(arguments.host, arguments.port)
-    _allow_many_files()
+    allow_many_files()
     warm_up()
     set_up()
+    from smokeweb.runtime import this_worker
     from smokeweb.server import serve
 
-    banner = _banner(arguments.host, listener.getsockname()[1])
-    serve(listener, lambda: print(banner, flush=True))
+    host, port = arguments.host, listener.getsockname()[1]
+    own_url = f"http://{'[::1]' if ':' in host else '127.0.0.1'}:{port}"
+    settings.LINK_URL = settings.PUBLIC_URL or own_url
+    settings.OWN_SERVICES.append(("localhost", port))
+    this_worker.capacity = arguments.cameras or this_worker.capacity
+    banner = _banner(host, settings.LINK_URL)
+    serve(listener, lambda: print(banner, flush=True), with_workers=not arguments.web_only)
     return 0
 
 
@@ -36,17 +43,9 @@ def _bind(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _allow_many_files() -> None:
-    """Each camera holds a few pipes and a database connection."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
-def _banner(host: str, port: int) -> str:
+def _banner(host: str, url: str) -> str:
     from smokeweb.sites.setup import open_setup
 
-    url = settings.PUBLIC_URL or f"http://{'[::1]' if ':' in host else '127.0.0.1'}:{port}"
     lines = [f"smokeweb is at {url}", f"Its data is in {settings.DATA_DIR}"]
     if host not in LOOPBACK and not settings.PUBLIC_URL:
         lines.append(

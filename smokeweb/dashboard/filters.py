@@ -4,6 +4,7 @@ from django import template
 from django.utils import timezone
 
 from detector.wording import REASONS, clock
+from smokeweb.alerts.rules import cover_of
 from smokeweb.analysis.playback import clip_start_s
 from smokeweb.cameras.evidence import last_day
 from smokeweb.events.models import Event
@@ -13,6 +14,7 @@ from smokeweb.learning.versions import standings_of
 register = template.Library()
 register.filter("clock", clock)
 register.filter("changes", changes_of)
+register.filter("cover", cover_of)
 register.filter("last_day", last_day)
 register.filter("standings", standings_of)
 
@@ -33,9 +35,8 @@ def explain(reason: str) -> str:
 
 
 @register.filter
-def box_style(box: list[float]) -> str:
-    x0, y0, x1, y1 = box
-    return f"left:{x0:.2%};top:{y0:.2%};width:{x1 - x0:.2%};height:{y1 - y0:.2%}"
+def less(value: float, other: float) -> float:
+    return value - other
 
 
 @register.filter
@@ -52,8 +53,24 @@ def lasted(span: timedelta) -> str:
         ("min", 60, "s", 1),
     ):
         if seconds >= size:
-            return f"{seconds // size} {unit} {seconds % size // small_size} {smaller}"
+            rest = seconds % size // small_size
+            return f"{seconds // size} {unit}" + f" {rest} {smaller}" * bool(rest)
     return f"{seconds} s"
+
+
+@register.filter
+def seconds(count: int) -> str:
+    return lasted(timedelta(seconds=count))
+
+
+@register.simple_tag
+def mute_spans() -> list[tuple[int, str]]:
+    return [(minutes, seconds(60 * minutes)) for minutes in (15, 60, 240, 720, 1440)]
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    return lasted(timezone.now() - moment)
 
 
 @register.filter

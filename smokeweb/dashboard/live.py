@@ -10,14 +10,15 @@ from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from smokeweb import runtime
+from smokeweb import push
+from smokeweb.alerts.models import Alert, Rule
 from smokeweb.analysis.messages import Preview, Status
 from smokeweb.cameras.models import Camera
 from smokeweb.dashboard import rows
 from smokeweb.events.models import Event, Recording
 from smokeweb.learning.models import SiteModel
 from smokeweb.signals import announce, changed, previewed
-from smokeweb.sites.models import Membership
+from smokeweb.sites.models import Membership, Site
 from smokeweb.uploads.models import Upload
 
 
@@ -59,12 +60,31 @@ def _push_model(pk: int, site_id: int, **_: Any) -> None:
     _push("model", rows.model_rows(), pk, site_id)
 
 
+@receiver(changed, sender=Rule)
+def _push_rule(pk: int, site_id: int, **_: Any) -> None:
+    _push("rule", rows.rule_rows(), pk, site_id)
+
+
+@receiver(changed, sender=Alert)
+def _push_alert(pk: UUID, site_id: int, **_: Any) -> None:
+    _push("alert", rows.alert_rows(), pk, site_id)
+
+
+@receiver(changed, sender=Site)
+@receiver(changed, sender=Rule)
+def _push_cover(site_id: int, **_: Any) -> None:
+    stamp = rows.stamp()
+    for site in Site.objects.filter(pk=site_id):
+        html = render_to_string("parts/cover.html", {"site": site, "stamp": stamp})
+        push.publish(group_of(site_id), {"type": "news", "news": {"html": html}})
+
+
 def _push(name: str, queryset: QuerySet[Any], pk: object, site_id: int) -> Any:
     stamp, news = rows.stamp(), {"removed": f"{name}-{pk}"}
     if row := queryset.filter(pk=pk).first():
         with timezone.override(row.site.zone):
             news = {"html": render_to_string(f"live/{name}.html", {name: row, "stamp": stamp})}
-    runtime.publish(group_of(site_id), {"type": "news", "news": news})
+    push.publish(group_of(site_id), {"type": "news", "news": news})
     return row
 
 
@@ -81,7 +101,7 @@ def _push_preview(camera: Camera, preview: Preview, status: Status, **_: Any) ->
         "looks_per_s": status.looks_per_s,
         "description": status.description,
     }
-    runtime.publish(preview_group_of(camera.site_id), {"type": "preview", "preview": contents})
+    push.publish(preview_group_of(camera.site_id), {"type": "preview", "preview": contents})
 
 
 def _data_url(jpeg: bytes) -> str:
@@ -95,4 +115,4 @@ def _announce_membership(sender: type[Model], instance: Membership, **_: Any) ->
 
 @receiver(changed, sender=Membership)
 def _recheck_sockets(site_id: int, **_: Any) -> None:
-    runtime.publish(group_of(site_id), {"type": "recheck"})
+    push.publish(group_of(site_id), {"type": "recheck"})

@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from detector.errors import InputError
+from smokeweb import storage
 from smokeweb.analysis import playback
 from smokeweb.dashboard.player import run_for
 from smokeweb.events.label_api import label_for
@@ -27,8 +28,8 @@ BYTE_RANGE = re.compile(r"bytes=(\d{0,15})-(\d{0,15})")
 def event_picture(request: HttpRequest, event_id: UUID, field: str) -> HttpResponse:
     for _ in range(3):  # A running analysis may replace the file between the two reads.
         picture = getattr(row_for(request, Event, event_id), field)
-        with suppress(FileNotFoundError, ValueError), picture.open() as file:
-            return HttpResponse(file.read(), "image/jpeg")
+        with suppress(FileNotFoundError):
+            return HttpResponse(storage.read(picture), "image/jpeg")
     raise Http404
 
 
@@ -36,8 +37,8 @@ def event_picture(request: HttpRequest, event_id: UUID, field: str) -> HttpRespo
 @require_safe
 def label_picture(request: HttpRequest, label_id: int) -> HttpResponse:
     if picture := picture_of(label_for(request, label_id)):
-        with suppress(FileNotFoundError), picture.open() as file:
-            return HttpResponse(file.read(), "image/jpeg")
+        with suppress(FileNotFoundError):
+            return HttpResponse(storage.read(picture), "image/jpeg")
     raise Http404
 
 

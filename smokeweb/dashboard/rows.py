@@ -4,6 +4,7 @@ import time
 
 from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 
+from smokeweb.alerts.models import Alert, Rule
 from smokeweb.cameras.models import Camera
 from smokeweb.events.models import Event, Label, Run
 from smokeweb.learning.models import SiteModel
@@ -35,6 +36,14 @@ def event_rows() -> QuerySet[Event]:
 
 def model_rows() -> QuerySet[SiteModel]:
     return SiteModel.objects.select_related("site", "created_by")
+
+
+def rule_rows() -> QuerySet[Rule]:
+    return Rule.objects.select_related("site").prefetch_related("cameras")
+
+
+def alert_rows() -> QuerySet[Alert]:
+    return Alert.objects.select_related("site", "rule", "camera")
 
 
 def camera_rows() -> QuerySet[Camera]:

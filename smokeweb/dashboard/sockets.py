@@ -14,12 +14,13 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import path
 from pydantic import BaseModel, ValidationError
 
+from smokeweb import push
 from smokeweb.dashboard.live import group_of, preview_group_of
 from smokeweb.dashboard.previews import PreviewQueue, note_watching
 from smokeweb.sites.access import sites_of
 
 HEARTBEAT_S = 5
-FORBIDDEN, NOT_UNDERSTOOD = 4403, 4400
+FORBIDDEN, NOT_UNDERSTOOD, START_AGAIN = 4403, 4400, 4205
 
 
 class Wish(BaseModel):
@@ -39,6 +40,7 @@ def is_own_origin(headers: dict[bytes, bytes]) -> bool:
 class SiteSocket(AsyncJsonWebsocketConsumer):
     _site_ids: frozenset[int] = frozenset()
     _heartbeat: "asyncio.Task[None] | None" = None
+    _epoch: bytes | None = None
     _previews: PreviewQueue | None = None
 
     async def connect(self) -> None:
@@ -47,6 +49,7 @@ class SiteSocket(AsyncJsonWebsocketConsumer):
         if not self._site_ids:
             await self.close()
             return
+        self._epoch = await push.epoch()
         await self._join()
         await self.accept()
         self._heartbeat = asyncio.create_task(self._beat())
@@ -84,6 +87,9 @@ class SiteSocket(AsyncJsonWebsocketConsumer):
             await self.close(FORBIDDEN)
 
     async def heartbeat(self, message: object) -> None:
+        if await push.epoch() != self._epoch:
+            await self.close(START_AGAIN)
+            return
         await self.send_json({})
         await self._join()
         await self.recheck(message)

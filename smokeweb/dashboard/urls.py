@@ -1,6 +1,6 @@
 from django.urls import path
 
-from smokeweb.dashboard import media, player, review, site_models, uploads, wall
+from smokeweb.dashboard import alerts, media, player, review, site_models, uploads, wall
 from smokeweb.dashboard.history.views import history, history_csv
 
 urlpatterns = [
@@ -10,6 +10,7 @@ urlpatterns = [
     path("events/<uuid:event_id>/", wall.event_page, name="event"),
     path("sites/<int:site_id>/history/", history, name="history"),
     path("sites/<int:site_id>/history.csv", history_csv, name="history-csv"),
+    path("sites/<int:site_id>/alerts/", alerts.alert_list, name="alerts"),
     path("sites/<int:site_id>/review/", review.review, name="review"),
     path("labels/<int:label_id>/", review.label_page, name="label"),
     path("media/labels/<int:label_id>/picture.jpg", media.label_picture, name="label-picture"),

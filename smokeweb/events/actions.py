@@ -11,7 +11,9 @@ from smokeweb.signals import announce
 def acknowledge(event: Event, user: User) -> None:
     """The first to acknowledge is the one on record."""
     waiting = Event.objects.filter(pk=event.pk, acknowledged_at=None)
-    if waiting.update(acknowledged_at=timezone.now(), acknowledged_by=user):
+    if waiting.update(
+        acknowledged_at=timezone.now(), acknowledged_by=user, acknowledged_area=event.area
+    ):
         announce(Event, event.pk, event.site_id)
     event.refresh_from_db()
 

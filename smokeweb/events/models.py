@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,6 +16,8 @@ from smokeweb.cameras.models import Camera
 from smokeweb.choices import detector_field
 from smokeweb.sites.models import Site
 from smokeweb.uploads.models import Upload
+
+REACH = 1.01 / results.ROWS
 
 
 class Recording(models.Model):
@@ -66,6 +69,7 @@ class Run(models.Model):
     base_model = models.CharField(
         max_length=64, blank=True, help_text="The shipped model whose features its traces hold."
     )
+    watch = models.UUIDField(null=True, help_text="The camera process that made it.")
     alarm_score = models.FloatField(help_text="The score at which it raised events.")
     seconds = models.FloatField(default=0, help_text="How far it has come.")
     frames = models.PositiveIntegerField(default=0)
@@ -189,6 +193,8 @@ class Event(models.Model):
     verdict = models.CharField(
         max_length=12, choices=Verdict, blank=True, help_text="Its latest label's."
     )
+    is_open = models.BooleanField(default=False, help_text="Its camera may still be seeing it.")
+    acknowledged_area = models.FloatField(default=1, help_text="Of its box, at that moment.")
     acknowledged_at = models.DateTimeField(null=True)
     acknowledged_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
 
@@ -204,6 +210,7 @@ class Event(models.Model):
             models.Index(
                 fields=["camera"], condition=models.Q(acknowledged_at=None), name="unacknowledged"
             ),
+            models.Index(fields=["camera"], condition=models.Q(is_open=True), name="open_events"),
         )
 
     def __str__(self) -> str:
@@ -228,6 +235,16 @@ class Event(models.Model):
     @property
     def clip_url(self) -> str:
         return reverse("event-clip", args=[self.pk])
+
+    @property
+    def area(self) -> float:
+        return results.Box(*self.box).area
+
+    def touches(self, box: Sequence[float]) -> bool:
+        """Whether it lies within a block of the box."""
+        x0, y0, x1, y1 = box
+        wider = results.Box(x0 - REACH, y0 - REACH, x1 + REACH, y1 + REACH)
+        return wider.intersection(results.Box(*self.box)).area > 0
 
     def as_result(self) -> results.Event:
         box = results.Box(*self.box)

@@ -25,7 +25,7 @@ class SiteAdmin(admin.ModelAdmin):
         super().save_related(request, form, formsets, change)
         site, user, members = form.instance, user_of(request), formsets[0] if formsets else None
         if form.changed_data:
-            site.log(user, f"Set the site to {site.name}, {site.timezone}")
+            site.log(user, f"Set the site to {site.summary}")
         if members:
             changed = [member for member, _ in members.changed_objects]
             for deed, group in (
@@ -41,7 +41,7 @@ class SiteAdmin(admin.ModelAdmin):
 class TokenAdmin(admin.ModelAdmin):
     """Lists and revokes. `smokeweb token` issues."""
 
-    list_display = readonly_fields = ("user", "created_at")
+    list_display = readonly_fields = ("user", "name", "created_at", "used_at")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -1,8 +1,10 @@
+from datetime import datetime
 from typing import Annotated
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from ninja.pagination import paginate
@@ -12,7 +14,7 @@ from ninja.utils import check_csrf
 from smokeweb.sites.access import site_for, sites_of, user_of
 from smokeweb.sites.forms import SiteForm
 from smokeweb.sites.middleware import bearer_token
-from smokeweb.sites.models import Site
+from smokeweb.sites.models import Site, Token
 from smokeweb.sites.schemas import Line, validated
 
 router = Router(tags=["sites"])
@@ -58,3 +60,23 @@ def list_sites(request: HttpRequest) -> QuerySet[Site]:
 @router.get("/sites/{int:site_id}", response=SiteOut)
 def get_site(request: HttpRequest, site_id: int) -> Site:
     return site_for(request, site_id)
+
+
+class TokenOut(Schema):
+    id: int
+    name: str
+    created_at: datetime
+    used_at: datetime | None = Field(description="To within five minutes.")
+
+
+@router.get("/tokens", response=list[TokenOut], tags=["tokens"])
+@paginate
+def list_tokens(request: HttpRequest) -> QuerySet[Token]:
+    """Your own."""
+    return Token.objects.filter(user=user_of(request))
+
+
+@router.delete("/tokens/{int:number}", response={204: None}, tags=["tokens"])
+def revoke_token(request: HttpRequest, number: int) -> HttpResponse:
+    get_object_or_404(Token, user=user_of(request), pk=number).delete()
+    return HttpResponse(status=204)

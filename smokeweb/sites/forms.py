@@ -27,3 +27,8 @@ class SiteForm(forms.ModelForm):
         Membership.objects.create(site=site, user=founder, role=Role.ADMIN)
         site.log(founder, f"Created the site {site.name}")
         return site
+
+
+class SiteSettingsForm(SiteForm):
+    class Meta(SiteForm.Meta):
+        fields = ("name", "timezone", "keep_days")  # type: ignore[assignment]

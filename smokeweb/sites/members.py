@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from smokeweb.sites.access import site_for, user_of
-from smokeweb.sites.forms import SiteForm
+from smokeweb.sites.forms import SiteSettingsForm
 from smokeweb.sites.models import Membership, Role, Site
 from smokeweb.sites.pages import render_site_page
 
@@ -66,7 +66,7 @@ class MemberForm(RoleForm):
 
 def settings_page(request: HttpRequest, site_id: int) -> HttpResponse:
     site, user = site_for(request, site_id, Role.ADMIN), user_of(request)
-    details = SiteForm(
+    details = SiteSettingsForm(
         request.POST if "timezone" in request.POST else None, instance=site_for(request, site_id)
     )
     newcomer = MemberForm(site, request.POST if "username" in request.POST else None)
@@ -74,7 +74,7 @@ def settings_page(request: HttpRequest, site_id: int) -> HttpResponse:
         with transaction.atomic():
             if details.is_valid():
                 site = details.save()
-                site.log(user, f"Set the site to {site.name}, {site.timezone}")
+                site.log(user, f"Set the site to {site.summary}")
             else:
                 site.log(user, f"Added {newcomer.save()}")
         return redirect("site-settings", site.pk)

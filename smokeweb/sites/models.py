@@ -1,12 +1,17 @@
 import hashlib
 import secrets
+from datetime import timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator
 from django.db import models
+from django.utils import timezone
+
+USE_NOTED_EVERY = timedelta(minutes=5)
 
 
 @cache
@@ -30,6 +35,14 @@ class Role(models.IntegerChoices):
 class Site(models.Model):
     name = models.CharField(max_length=100)
     timezone = models.CharField("time zone", max_length=64, validators=[validate_time_zone])
+    keep_days = models.PositiveSmallIntegerField(
+        "days to keep footage",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text="Older events, faults and uploads are deleted, unless they have a label. "
+        "Empty keeps all.",
+    )
 
     class Meta:
         ordering = ("name", "pk")
@@ -40,6 +53,11 @@ class Site(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def summary(self) -> str:
+        kept = f", keeping {self.keep_days} days" if self.keep_days else ""
+        return f"{self.name}, {self.timezone}{kept}"
 
     def log(self, user: User, deed: str) -> None:
         self.changes.create(username=user.username, deed=deed)
@@ -77,20 +95,29 @@ class Token(models.Model):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    name = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        ordering = ("pk",)
 
     def __str__(self) -> str:
         return f"{self.user}, {self.created_at:%Y-%m-%d %H:%M}"
 
     @classmethod
-    def issue(cls, user: User) -> str:
+    def issue(cls, user: User, name: str = "") -> str:
         secret = "smw_" + secrets.token_urlsafe(32)
-        cls.objects.create(user=user, digest=_digest(secret))
+        cls.objects.create(user=user, name=name, digest=_digest(secret))
         return secret
 
     @classmethod
     def holder(cls, secret: str) -> User | None:
-        return User.objects.filter(is_active=True, token__digest=_digest(secret)).first()
+        own = cls.objects.filter(user__is_active=True, digest=_digest(secret))
+        token, now = own.select_related("user").first(), timezone.now()
+        if token and (not token.used_at or now - token.used_at > USE_NOTED_EVERY):
+            own.update(used_at=now)
+        return token and token.user
 
 
 def _digest(secret: str) -> str:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.forms import BaseForm
 from django.http import HttpRequest
 from ninja.errors import ValidationError
-from pydantic import BeforeValidator, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 F = TypeVar("F", bound=BaseForm)
 
@@ -17,6 +17,7 @@ Line = Annotated[
 
 Text = Annotated[str, StringConstraints(max_length=20_000)]
 """Pydantic refuses the half characters that JSON can spell and no database can store."""
+Id = Annotated[int, Field(ge=0, lt=2**63)]
 Filter = Annotated[int | None, BeforeValidator(lambda text: None if text == "" else text)]
 """An id in a query. Left blank, it filters nothing."""
 
@@ -24,9 +25,8 @@ Filter = Annotated[int | None, BeforeValidator(lambda text: None if text == "" e
 def absolute_url(request: HttpRequest, path: str) -> str:
     """Behind a proxy the request's own scheme is not the one that people use."""
     public: str | None = settings.PUBLIC_URL
-    if public and public.endswith(f"//{request.get_host()}"):
-        return public + path
-    return request.build_absolute_uri(path)
+    host = request.get_host()
+    return f"{public if public and public.endswith(f'//{host}') else f'http://{host}'}{path}"
 
 
 def validated(form: F) -> F:

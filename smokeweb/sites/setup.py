@@ -41,5 +41,5 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "sites/setup.html", {"account": account, "site_form": site})
     account.instance.is_superuser = account.instance.is_staff = True
     user, _key = account.save(), None
-    login(request, user)
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
     return redirect("uploads", site.save_for(user).pk)

@@ -1,12 +1,12 @@
 """An upload's life outside the analysis: begin, receive, cancel, retry, and again."""
 
 from django.contrib.auth.models import User
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
 from smokeweb import storage
 from smokeweb.celery import enqueue
+from smokeweb.outages import DATABASE_AWAY
 from smokeweb.signals import announce
 from smokeweb.sites.models import Site
 from smokeweb.uploads.models import Part, State, Upload
@@ -41,8 +41,10 @@ def receive(upload: Upload, offset: int, content: bytes) -> None:
     name = storage.save(f"{upload.folder}/{start:012}", content)
     try:
         _add(Part(upload=upload, offset=start, size=len(content), file=name))
+    except DATABASE_AWAY:
+        raise  # The commit may have gone through, and then the file is needed.
     except Exception:
-        default_storage.delete(name)
+        storage.delete(name)
         raise
 
 

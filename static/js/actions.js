@@ -8,6 +8,7 @@ document.addEventListener("click", async ({ target }) => {
   if (!button) return;
   const { call, body, confirm: question, done, raises } = button.dataset;
   if (question && !confirm(question)) return;
+  button.closest(".menu")?.removeAttribute("open");
   try {
     const detail = await api(...call.split(" "), body && JSON.parse(body));
     if (done) notify(done, "success");

@@ -7,6 +7,7 @@ export function morph(node, wanted) {
     return;
   }
   if ("scripted" in node.dataset || Number(node.dataset.stamp) > Number(wanted.dataset.stamp)) return;
+  if (node.matches("details[open]")) wanted.setAttribute("open", "");
   for (const { name } of [...node.attributes]) if (!wanted.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of wanted.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   morphChildren(node, wanted);

@@ -14,10 +14,11 @@ def browser():
 
 @pytest.fixture
 def blank_page(browser):
-    """The test fails if a script on the page throws."""
+    """The test fails if a script on the page throws, or the page breaks its security policy."""
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         page, errors = context.new_page(), []
         page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda said: "Security Policy" in said.text and errors.append(said))
         page.on("dialog", lambda dialog: dialog.accept())
         yield page
     assert errors == []

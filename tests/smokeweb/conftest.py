@@ -1,4 +1,5 @@
 import uuid
+from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import User
@@ -7,6 +8,8 @@ from django.utils import timezone
 
 import detector
 from detector.results import Evidence
+from smokeweb.alerts.models import Rule
+from smokeweb.alerts.tasks import deliver_alerts, review_alerts
 from smokeweb.analysis.alarms import record_alarm, record_clip
 from smokeweb.analysis.messages import Alarm, SavedClip, Scores, Setup
 from smokeweb.analysis.tasks import analyse_uploads
@@ -16,10 +19,12 @@ from smokeweb.sites.models import Membership, Role, Site
 from smokeweb.uploads import transfer
 from tests.rtsp import CAMERA_PASSWORD
 
+WATCH = uuid.uuid4()
+
 
 @pytest.fixture(autouse=True)
 def _real_transactions_and_own_media(transactional_db, settings, tmp_path):
-    settings.MEDIA_ROOT = tmp_path / "media"
+    settings.MEDIA_ROOT, settings.ALERT_HOSTS = tmp_path / "media", ["127.0.0.1"]
 
 
 @pytest.fixture
@@ -113,15 +118,49 @@ def camera(add_camera):
 def alarm():
     """Records an event on a camera, as its worker would."""
 
-    def record(camera, at=None, box=(0.2, 0.25, 0.4, 0.5), clip=None):
-        found = detector.Event(0, 2, 5, 0.95, detector.Box(*box), 3)
-        evidence, run_id = Evidence(1, found, b"frame", b"vci", None), uuid.uuid4()
-        started_at = (at or timezone.now()).timestamp()
-        record_alarm(
-            camera, Alarm(run_id, Setup("tuned", "m", "m", 0.9), started_at, 1, evidence, True)
-        )
+    def record(camera, at=None, box=(0.2, 0.25, 0.4, 0.5), clip=None, of=None, **more):
+        """With `of`, it is later news of that event."""
+        found = detector.Event(0, 2, more.pop("end_s", 5), 0.95, detector.Box(*box), 3)
+        evidence = Evidence(1, found, b"frame", b"vci", None)
+        run_id = of.run_id if of else uuid.uuid4()
+        started_at = (of.started_at if of else at or timezone.now()).timestamp()
+        setup, more = Setup("tuned", "m", "m", 0.9), {"is_open": True, "watch": WATCH} | more
+        record_alarm(camera, Alarm(run_id, setup, started_at, 1, evidence, **more))
         if clip:
             record_clip(SavedClip(run_id, clip.read_bytes(), Scores(0, 6)))
-        return Event.objects.get(run=run_id)
+        return Event.objects.filter(run=run_id).first()
 
     return record
+
+
+@pytest.fixture
+def add_rule(admin, site, webhooks):
+    def add(**changes):
+        body = {"url": webhooks.url} | changes
+        return admin.post(f"/api/v1/sites/{site.pk}/alert-rules", body, "application/json")
+
+    return add
+
+
+@pytest.fixture
+def deliver():
+    """Does what the workers do every second."""
+
+    def run():
+        review_alerts()
+        for rule in Rule.objects.all():
+            deliver_alerts(rule.pk)
+
+    return run
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Moves Django's clock on."""
+    real, ahead = timezone.now, [timedelta()]
+    monkeypatch.setattr(timezone, "now", lambda: real() + ahead[0])
+
+    def move(**span):
+        ahead[0] += timedelta(**span)
+
+    return move

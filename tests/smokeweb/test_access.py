@@ -2,18 +2,21 @@
 
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import Permission
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from smokeweb.events import labels
 from smokeweb.events.models import Event
 from smokeweb.sites.models import Token
 
-PUBLIC = {"/login/", "/logout/", "/setup/x/", "/admin/login/"}
-ADMIN_PAGE = re.compile(r"^/(sites|cameras)/\d+/(settings|members|cameras|edit)/")
+PUBLIC = {"/login/", "/logout/", "/setup/x/", "/admin/login/", "/metrics"}
+PUBLIC |= {"/password/reset/", "/password/reset/x/x/"}
+ADMIN_PAGE = re.compile(r"^/[a-z-]+/\d+/(settings|members|cameras|edit|alert-rules)/")
 METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"
 
 
@@ -27,12 +30,12 @@ def routes(patterns=None, prefix="/"):
 
 
 @pytest.fixture(params=["an upload's event", "a camera's event"])
-def urls(request, site, analysed, smoke_clip, camera, alarm):
+def urls(request, site, analysed, smoke_clip, camera, alarm, add_rule):
     """Each URL with this site's ids in it, and whether it has any."""
     upload = analysed(smoke_clip)
     event = Event.objects.get() if "upload" in request.param else alarm(camera, clip=smoke_clip)
     labels.give(event, upload.created_by, "smoke", "")
-    values = {"number": 0, "window": 0, "key": "x"} | {
+    values = {"number": 0, "window": 0, "key": "x", "uidb64": "x", "token": "x"} | {
         "site_id": site.pk,
         "member_id": site.memberships.first().pk,
         "camera_id": camera.pk,
@@ -42,6 +45,8 @@ def urls(request, site, analysed, smoke_clip, camera, alarm):
         "run_id": event.run_id,
         "recording_id": event.run.recording_id,
         "label_id": event.labels.get().pk,
+        "rule_id": add_rule(url="http://127.0.0.1:9/hook").json()["id"],
+        "mute_id": site.mutes.create(until=timezone.now() + timedelta(days=1)).pk,
         "model_id": site.site_models.create(state="rejected").pk,
     }
 
@@ -54,7 +59,14 @@ def urls(request, site, analysed, smoke_clip, camera, alarm):
 
 def send(client, method, url, **more):
     body = {"name": "n", "size": 1, "kind": "demo", "verdict": "smoke", "blocks": []}
-    body |= {"events": [], "start_s": 0, "end_s": 1, "box": [0, 0, 1, 1]} | more
+    body |= {
+        "url": "x",
+        "minutes": 1,
+        "events": [],
+        "start_s": 0,
+        "end_s": 1,
+        "box": [0, 0, 1, 1],
+    } | more
     headers = {"Content-Range": "x"}
     return client.generic(method, url, json.dumps(body), "application/json", headers=headers)
 
@@ -97,13 +109,17 @@ def test_a_viewer_sees_no_address_and_changes_nothing(urls, viewer, site):
         assert send(viewer, "POST", f"/api/v1/{name}", site=site.pk).status_code == 403
 
 
-def test_an_operator_manages_neither_cameras_nor_members(urls, operator, camera):
+def test_an_operator_manages_no_cameras_members_or_rules(urls, operator, camera):
     for url in filter(ADMIN_PAGE.search, urls):
         assert {send(operator, method, url).status_code for method in METHODS} <= {403, 404, 405}, (
             url
         )
     for method, path in ("PATCH", ""), ("DELETE", ""), ("POST", "/pause"), ("PUT", "/painted-area"):
         assert send(operator, method, f"/api/v1/cameras/{camera.pk}{path}").status_code == 403
+    rule = f"/api/v1/alert-rules/{camera.site.alert_rules.get().pk}"
+    rules = f"/api/v1/sites/{camera.site_id}/alert-rules"
+    for method, url in ("POST", rules), ("PATCH", rule), ("DELETE", rule):
+        assert send(operator, method, url).status_code == 403
 
 
 def test_staff_see_only_their_own_sites_in_the_django_admin(outsider, camera):

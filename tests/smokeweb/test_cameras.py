@@ -5,7 +5,8 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from smokeweb.analysis import cameras, tasks
+from smokeweb import runtime
+from smokeweb.analysis import placement
 from smokeweb.cameras.models import Camera, IgnoredArea
 from smokeweb.dashboard.previews import PreviewQueue
 from smokeweb.events.models import Label
@@ -99,11 +100,12 @@ def test_a_camera_that_nobody_analyses_never_looks_clear(viewer, camera, monkeyp
     assert state(viewer, camera) == ("starting", None)
     Camera.objects.update(is_analysing=True, reported_at=timezone.now() - timedelta(seconds=11))
     assert state(viewer, camera) == ("fault", "no_worker")
-    monkeypatch.setattr(tasks, "_STARTED_AT", timezone.now() - timedelta(minutes=1))
-    tasks.reconcile()
-    tasks.reconcile()
-    assert cameras.claim(camera.pk)
-    assert cameras.claim(camera.pk) is None
+    monkeypatch.setattr(runtime.this_worker, "capacity", 0.5)
+    monkeypatch.setattr(placement, "GRACE_S", -1)
+    assert placement.claim_own() == placement.claim_own() == []
+    assert "too little capacity" in viewer.get(f"/api/v1/cameras/{camera.pk}").json()["cause"]
+    runtime.this_worker.capacity = 1
+    assert [len(placement.claim_own()) for _ in range(2)] == [1, 0]
     [fault] = camera.faults.all()
     assert (fault.kind, bool(fault.ended_at), state(viewer, camera)) == (
         "no_worker",

@@ -14,8 +14,6 @@ NEIGHBOURS = np.array(
 )
 """The usual eight, and the next one in each straight line."""
 GROWTH, SHRINKAGE, BETA = 0.5, 0.25, 3
-RADIUS_BOUNDS = 3, 5
-"""In grey levels. `make experiment NAME=searches` compares others."""
 BACKGROUND_DRAWS = 1000
 OPENING, CLOSING = (cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (n, n)) for n in (3, 9))
 
@@ -25,7 +23,7 @@ Mask = NDArray[np.bool_]
 class Background:
     """Some of the levels that each pixel has lately had. The same pictures give the same masks."""
 
-    def __init__(self, grey: Image, radius_bounds: tuple[int, int] = RADIUS_BOUNDS) -> None:
+    def __init__(self, grey: Image, radius_bounds: tuple[int, int]) -> None:
         self._rng, self._bounds = np.random.default_rng(0), radius_bounds
         pixels = np.arange(grey.size)
         draws = [grey.ravel()[self._neighbours_of(pixels, grey.shape)] for _ in range(SAMPLES)]

@@ -1,5 +1,7 @@
 """Regions that move and have smoke's colours, each described by its texture."""
 
+import json
+
 import cv2
 import numpy as np
 
@@ -8,7 +10,7 @@ from detector.classifier import Floats
 from detector.methods.base import Proposal, Proposer
 from detector.methods.vibe import SIZE
 from detector.methods.vibe.colour import SmokeColours
-from detector.methods.vibe.motion import RADIUS_BOUNDS, Background, Mask, cleaned
+from detector.methods.vibe.motion import Background, Mask, cleaned
 from detector.methods.vibe.texture import GLCM_VALUES, LBP_BINS, texture_of
 from detector.sampling import EVERY_FRAME
 from detector.sources.frames import Frame
@@ -31,8 +33,9 @@ class VibeProposer(Proposer):
     looks_per_s = EVERY_FRAME
     history_looks = 2
 
-    def __init__(self, colours: bytes, radius_bounds: tuple[int, int] = RADIUS_BOUNDS) -> None:
-        self._colours, self._radius_bounds = SmokeColours.from_bytes(colours), radius_bounds
+    def __init__(self, colours: bytes, radius: bytes) -> None:
+        """`radius` holds the bounds of ViBe's radius, in grey levels, as a JSON list."""
+        self._colours, self._radius_bounds = SmokeColours.from_bytes(colours), json.loads(radius)
         self._background: Background | None = None
 
     def restart(self) -> None:

@@ -42,6 +42,7 @@ class AlarmKeeper:
         self._looks: deque[LookScores] = deque(maxlen=LOOKS_KEPT)
         self._cases: dict[int, _Case] = {}
         self._due_s = 0.0
+        self._watch = uuid.uuid4()
 
     def add(self, look: Look, feed: Feed) -> Iterator[Alarm | SavedClip]:
         """A new alarm goes out first, and then the clip so far."""
@@ -94,7 +95,7 @@ class AlarmKeeper:
             method.name, method.version, method.base_version, self._watcher.tracker.alarm_score
         )
         evidence = replace(evidence, number=1, event=on_clip)
-        return Alarm(case.run_id, setup, case.started_at, case.pace, evidence, is_open=True)
+        return Alarm(case.run_id, setup, case.started_at, case.pace, evidence, True, self._watch)
 
     def _saved(self, case: _Case) -> Iterator[SavedClip]:
         if case.clip is None:

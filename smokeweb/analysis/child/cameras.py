@@ -21,15 +21,13 @@ from detector.sampling import Sampler
 from smokeweb.analysis.child.alarms import AlarmKeeper
 from smokeweb.analysis.child.previews import preview
 from smokeweb.analysis.child.vitals import Vitals
-from smokeweb.analysis.messages import Orders, Preview, UsualView, WouldAlarm
+from smokeweb.analysis.messages import Orders, Preview, UsualView, WouldAlarm, blind_s
 
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 8
 FIRST_LOGIN_RETRY_S, LOGIN_RETRY_S = 60, 600
 """Cameras lock an account after a handful of failures in half an hour."""
 NAP_S = 0.25
 KEEP_VIEW_EVERY_S = 120
-BLIND_EVENT_S, BLIND_EVENT_SNAPSHOTS = 60, 12
-"""An event stays open this long into an outage, so that a brief one does not split it."""
 
 
 def watch(
@@ -106,8 +104,9 @@ class _Watch:
             return
         if (orders := self._newest_orders) is not self._orders:
             self._obey(orders)
-        blind_s = max(BLIND_EVENT_S, BLIND_EVENT_SNAPSHOTS * (self._address.interval_s or 0))
-        self._monitor.watcher.tracker.give_up(before_s=self._now_s() - blind_s)
+        self._monitor.watcher.tracker.give_up(
+            before_s=self._now_s() - blind_s(self._address.interval_s)
+        )
         yield from self._alarms.news()
         health = self._monitor.health
         yield self._vitals.status(health.trouble)

@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any, BinaryIO
 
 from detector.errors import InputError
+from smokeweb.analysis.child import stored
 from smokeweb.analysis.messages import Piece
 
 BUFFER_BYTES = 512 * 1024
@@ -36,12 +37,10 @@ class _Joined(io.RawIOBase):
         if self._position >= self._starts[-1]:
             return 0
         index = bisect_right(self._starts, self._position) - 1
-        try:
-            with open(self._pieces[index].path, "rb", buffering=0) as file:
-                file.seek(self._position - self._starts[index])
-                count = file.readinto(buffer)
-        except OSError as error:
-            raise InputError(f"The stored file cannot be read: {error.strerror}.") from error
+        start = self._starts[index]
+        wanted = min(len(buffer), self._starts[index + 1] - self._position)
+        content = stored.read(self._pieces[index].location, self._position - start, wanted)
+        buffer[: (count := len(content))] = content
         if not count:
             raise InputError("The stored file is shorter than what was uploaded.")
         self._position += count

@@ -1,7 +1,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from detector.errors import InputError
 from detector.results import SiteClassifier
@@ -9,8 +8,9 @@ from detector.retraining.cases import Case, Drills, Labels
 from detector.retraining.outcome import Outcome, Step
 from detector.retraining.retrain import Base, retrain
 from detector.traces import Trace
+from smokeweb.analysis.child.stored import read
 from smokeweb.analysis.child.uploads import NICENESS
-from smokeweb.analysis.messages import StoredCase
+from smokeweb.analysis.messages import StorageAway, StoredCase
 
 
 def run(
@@ -33,8 +33,10 @@ def run(
     )
 
 
-def _read(path: str) -> Trace:
+def _read(location: str) -> Trace:
     try:
-        return Trace.from_bytes(Path(path).read_bytes())
-    except OSError as error:
+        return Trace.from_bytes(read(location))
+    except StorageAway:
+        raise
+    except InputError as error:
         raise InputError("A labelled event changed or was deleted meanwhile. Try again.") from error

@@ -6,7 +6,8 @@ from django.db import migrations
 
 
 def link(apps: Any, schema_editor: Any) -> None:
-    labels, events = (apps.get_model("events", name).objects for name in ("Label", "Event"))
+    alias = schema_editor.connection.alias
+    labels, events = (apps.get_model("events", n).objects.using(alias) for n in ("Label", "Event"))
     for label in labels.order_by("pk"):
         candidates = list(events.filter(run__recording=label.recording_id, start_s=label.start_s))
         # An event that was still open when it was labelled may have moved its box since.

@@ -11,6 +11,8 @@ from detector.methods.vibe.colour import SmokeColours, lightness_and_chroma
 from detector.methods.vibe.proposer import described
 from detector.training.vibe import fit_colours
 
+BOUNDS = 8, 20
+
 
 def grey(*rows):
     return np.array(rows, np.uint8)
@@ -18,7 +20,7 @@ def grey(*rows):
 
 def test_the_first_samples_come_from_the_twelve_neighbours():
     levels = np.arange(25, dtype=np.uint8).reshape(5, 5)
-    samples = motion.Background(np.tile(levels, (8, 8))).samples[:, 2::5, 2::5]
+    samples = motion.Background(np.tile(levels, (8, 8)), BOUNDS).samples[:, 2::5, 2::5]
     assert set(samples.ravel()) == {2, 6, 7, 8, 10, 11, 13, 14, 16, 17, 18, 22}
 
 
@@ -43,12 +45,12 @@ def test_only_change_across_otsus_threshold_is_kept():
     scene[:4] = 220
     now = scene.copy()
     now[20:24, 4:8], now[20:24, 30:34] = 200, 60
-    moving = motion.Background(scene).foreground(now)
+    moving = motion.Background(scene, BOUNDS).foreground(now)
     assert (moving[20:24, 4:8].all(), moving[12:].sum()) == (True, 16)
 
 
 def test_a_still_pixel_replaces_a_sample_one_time_in_sixteen_and_a_neighbours_as_often():
-    background = motion.Background(np.full((200, 200), 100, np.uint8))
+    background = motion.Background(np.full((200, 200), 100, np.uint8), BOUNDS)
     background.foreground(np.full((200, 200), 101, np.uint8))
     assert (background.samples == 101).sum() / 200**2 == pytest.approx(2 / 16, rel=0.06)
 

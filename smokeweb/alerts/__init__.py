@@ -1,0 +1,1 @@
+"""Gets each alarm, and each lasting fault, to a person."""

@@ -1,0 +1,1 @@
+"""Keeps an installation running: retention, backups, metrics and the system page."""
