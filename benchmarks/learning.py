@@ -12,7 +12,7 @@ from benchmarks.detection import ROUNDS, cpu_s
 from benchmarks.footage import SD, Footage
 from benchmarks.table import Row, Text
 from benchmarks.web import page_row
-from detector.weights import SVM
+from detector.weights import CLASSIFIER
 from tests.corpus import FALSE_ALARMS, find_corpus
 from tests.server import Server
 
@@ -51,7 +51,9 @@ def measure(footage: Footage, scratch: Path) -> Iterator[Row | Text]:
         )
         yield page_row(server, "Review page", f"/sites/{site}/review/?verdict=smoke")
         yield page_row(server, "Models page", f"/sites/{site}/models/")
-        server.shell(f"open({SVM!r}, 'wb').write(SiteModel.objects.get().svm)")
+        server.shell(
+            f"open({CLASSIFIER['tuned']!r}, 'wb').write(SiteModel.objects.get().classifier)"
+        )
     if model["state"] == "active":
         yield _slowdown(footage.clip("smoke", SD), scratch)
 

@@ -36,13 +36,13 @@ def refresh_pages() -> None:
     _run(_refresh())
 
 
-async def epoch() -> bytes | None:
+async def epoch() -> object:
     """It changes whenever news may have been lost on its way through Redis."""
     if not settings.REDIS_URL:
         return None
     fresh = secrets.token_hex(8).encode()
     await _redis().set(EPOCH_KEY, fresh, nx=True)
-    return bytes(await _redis().get(EPOCH_KEY) or fresh)
+    return await _redis().get(EPOCH_KEY) or fresh
 
 
 async def _send(group: str, message: dict[str, Any]) -> None:

@@ -47,7 +47,8 @@ def lbp(picture: Image, grey: Image, earlier: Image) -> tuple[Grid, Floats]:
 
 def flow_entropy(picture: Image, grey: Image, earlier: Image) -> tuple[Grid, Floats]:
     """Kopilovic et al.: how evenly the optical flow spreads over all directions, 0..1."""
-    speed, angle = cv2.cartToPolar(*cv2.split(_FLOW.calc(earlier, grey, np.empty(0))))
+    across, down = cv2.split(_FLOW.calc(earlier, grey, np.empty(0)))
+    speed, angle = cv2.cartToPolar(across, down)
     shares = _histograms(np.minimum(BINS * angle / (2 * np.pi), BINS - 1), BINS)
     entropy = -(shares * np.log(shares + 1e-9)).sum(axis=1, keepdims=True) / np.log(BINS)
     return block_means(speed) > LEAST_SPEED_PX, entropy

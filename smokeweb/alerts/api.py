@@ -83,5 +83,5 @@ def end_mute(request: HttpRequest, mute_id: int) -> HttpResponse:
 
 
 def _save(request: HttpRequest, rule: Rule, body: RuleChanges) -> Rule:
-    values = RuleForm(instance=rule).initial | body.dict(exclude_unset=True, exclude_none=True)
+    values = {**RuleForm(instance=rule).initial, **body.dict(exclude_unset=True, exclude_none=True)}
     return actions.save(validated(RuleForm(values, instance=rule)), user_of(request))

@@ -32,8 +32,10 @@ PRIVATE = (
 OWN_SERVICE = "The address is one of the server's own services."
 LOCAL = "A rule cannot use the server's own files, programs or desktop."
 NAT64 = ip_network("64:ff9b::/96")
-FORBIDDEN = ("subprocess.", "os.system", "os.exec", "os.posix_spawn", "os.fork", "syslog.")
-FORBIDDEN += ("_thread.start",)  # A new thread would leave the guard behind.
+FORBIDDEN = (
+    *("subprocess.", "os.system", "os.exec", "os.posix_spawn", "os.fork", "syslog."),
+    "_thread.start",  # A new thread would leave the guard behind.
+)
 
 _refusals: ContextVar[list[str] | None] = ContextVar("refusals", default=None)
 
@@ -42,7 +44,8 @@ _refusals: ContextVar[list[str] | None] = ContextVar("refusals", default=None)
 def guarded() -> Iterator[None]:
     """Where what is inside fails after a refusal, this raises Undelivered with that refusal."""
     _install()
-    token = _refusals.set(refusals := [])
+    refusals: list[str] = []
+    token = _refusals.set(refusals)
     try:
         yield
     except Exception:

@@ -49,7 +49,7 @@ class Rule(models.Model):
     schedule = models.TextField(
         blank=True,
         max_length=1000,
-        validators=[schedule.windows_in],
+        validators=[schedule.validate],
         help_text=f"When it alerts, in the site's zone: lines such as {schedule.EXAMPLE} or "
         "Sat, Sun. Empty means always.",
     )

@@ -35,6 +35,10 @@ def covers(schedule: str, local: datetime) -> bool:
     return not windows or any(window.holds(local) for window in windows)
 
 
+def validate(schedule: str) -> None:
+    windows_in(schedule)
+
+
 def windows_in(schedule: str) -> list[Window]:
     lines = re.split(r"[;\r\n]", unicodedata.normalize("NFKC", schedule).lstrip("\ufeff"))
     return [_window(line) for line in map(str.strip, lines) if line]

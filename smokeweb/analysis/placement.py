@@ -50,7 +50,7 @@ def claim_own() -> list[Camera]:
     if steady_s < GRACE_S and Worker.objects.count() > 1:
         waiting = [camera for camera in waiting if not camera.lease]
     held = Camera.objects.active().exclude(lapsed()).only("worker", "kind", "detector")
-    claimed = []
+    claimed: list[Camera] = []
     for camera, worker in plan(waiting, list(held), workers):
         if worker == runtime.this_worker.name:
             claimed += filter(None, [claim(camera.pk)])

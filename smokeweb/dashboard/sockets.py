@@ -40,7 +40,7 @@ def is_own_origin(headers: dict[bytes, bytes]) -> bool:
 class SiteSocket(AsyncJsonWebsocketConsumer):
     _site_ids: frozenset[int] = frozenset()
     _heartbeat: "asyncio.Task[None] | None" = None
-    _epoch: bytes | None = None
+    _epoch: object = None
     _previews: PreviewQueue | None = None
 
     async def connect(self) -> None:

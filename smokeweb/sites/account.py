@@ -22,8 +22,8 @@ class EmailForm(forms.Form):
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args, initial={"email": user.email})
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(data, initial={"email": user.email})
         self._user = user
 
     def clean_password(self) -> None:

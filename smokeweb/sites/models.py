@@ -117,7 +117,7 @@ class Token(models.Model):
         token, now = own.select_related("user").first(), timezone.now()
         if token and (not token.used_at or now - token.used_at > USE_NOTED_EVERY):
             own.update(used_at=now)
-        return token and token.user
+        return token.user if token else None
 
 
 def _digest(secret: str) -> str:

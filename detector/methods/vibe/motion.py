@@ -58,7 +58,8 @@ class Background:
 
 def next_radius(radius: Image, mean_distance: Image, bounds: tuple[int, int]) -> Image:
     """A restless background widens it, and a calm one narrows it."""
-    factor = np.where(radius < BETA * mean_distance, *np.float32([1 + GROWTH, 1 - SHRINKAGE]))
+    is_restless = radius < BETA * mean_distance
+    factor = np.where(is_restless, np.float32(1 + GROWTH), np.float32(1 - SHRINKAGE))
     return np.asarray((radius * factor).clip(*bounds))
 
 

@@ -70,7 +70,7 @@ def cut_from(stills: Iterable[Still], seed: int) -> Iterator[tuple[Image, bool]]
 def _some(
     picture: Image, odds: NDArray[np.floating], most: int, is_smoke: bool, rng: Generator
 ) -> Iterator[tuple[Image, bool]]:
-    if count := min(most, np.count_nonzero(odds)):
+    if count := min(most, int(np.count_nonzero(odds))):
         chosen = rng.choice(len(odds), count, replace=False, p=odds / odds.sum())
         yield from ((patch, is_smoke) for patch in as_blocks(picture)[chosen])
 

@@ -105,7 +105,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="When it alerts, in the site's zone: lines such as Mon-Fri 18:00-07:00 or Sat, Sun. Empty means always.",
                         max_length=1000,
-                        validators=[smokeweb.alerts.schedule.windows_in],
+                        validators=[smokeweb.alerts.schedule.validate],
                     ),
                 ),
                 (
