@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import alerts, cameras, detection, faults, learning, published, web
+from benchmarks import alerts, cameras, detection, faults, learning, published, push, scale, web
 from benchmarks.accuracy import ablation, limits, mislabelling, onsets, retraining, robustness
 from benchmarks.accuracy.corpus import Corpus
 from benchmarks.footage import Footage
@@ -17,6 +17,8 @@ SUITES: dict[str, Callable[[Footage, Path], Iterator[object]]] = {
     "web": web.measure,
     "cameras": cameras.measure,
     "learning": learning.measure,
+    "scale": scale.measure,
+    "push": push.measure,
     "alerts": alerts.measure,
     "faults": faults.measure,
 }

@@ -42,9 +42,12 @@ def _upload(server: Server, site: int, clip: Path) -> Iterator[Row]:
 
 
 def page_row(server: Server, name: str, path: str) -> Row:
+    return Row(f"{name}, 95th percentile", page_p95_ms(server, path), " ms")
+
+
+def page_p95_ms(server: Server, path: str) -> float:
     login = {"Cookie": server.cookie()}
-    times_ms = [_get_ms(server, server.url + path, login) for _ in range(40)]
-    return Row(f"{name}, 95th percentile", p95(times_ms), " ms")
+    return p95([_get_ms(server, server.url + path, login) for _ in range(40)])
 
 
 def _get_ms(server: Server, url: str, headers: dict[str, str]) -> float:

@@ -1,5 +1,6 @@
 """Daphne, with a limit on what one request may make it hold."""
 
+import gc
 import json
 import socket
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import Any
 from daphne import http_protocol
 from daphne.server import Server, reactor, twisted_loop
 from django.conf import settings
+from django.urls import get_resolver
 from twisted.internet.interfaces import IReactorSocket
 
 from smokeweb import push, runtime
@@ -59,6 +61,8 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], with_workers: b
         listener.setblocking(False)
         adopter = IReactorSocket(reactor)
         adopter.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
+        get_resolver().reverse_dict  # noqa: B018  Loads every view.
+        gc.freeze()  # A full collection of all that is loaded would hold a request up for 0.1 s.
         on_ready()
 
     http_protocol.WebRequest = BoundedRequest

@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from detector.errors import InputError
+from detector.evaluation import FOLDS
 from detector.results import Box
 from detector.sources.folders import PICTURE_SUFFIXES, pictures_below, videos_in
 
 FOLDERS: dict[str, Literal["smoke", "none"]] = {"smoke": "smoke", "non": "none"}
-FOLDS = 4
 
 
 def _in_picture(box: Box) -> Box:

@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from smokeweb.alerts import notices
 from smokeweb.alerts.models import Alert, Kind, Mute, Rule
-from smokeweb.alerts.rules import rules_for
 from smokeweb.cameras.kinds import FaultKind
 from smokeweb.cameras.models import Camera, Fault
 
@@ -18,15 +18,26 @@ LONGEST_CHAIN = 200
 
 def consider_all() -> None:
     now = timezone.now()
-    standing = list(Alert.objects.filter(is_standing=True).select_related("rule__site", "camera"))
-    for alert in standing:
+    standing = Alert.objects.filter(is_standing=True)
+    may_be_over = Q(camera__is_analysing=True) | Q(camera__paused=True) | Q(rule__enabled=False)
+    candidates = standing.filter(may_be_over | Q(camera__deleted_at__isnull=False))
+    for alert in candidates.select_related("rule__site", "camera"):
         _end_if_over(alert, now)
-    told = {(alert.rule_id, alert.camera_id) for alert in standing}
-    open_faults = Fault.objects.filter(ended_at=None, site__alert_rules__faults=True).distinct()
-    for fault in open_faults.exclude(kind=FaultKind.PAUSED).select_related("camera"):
-        for rule in rules_for(fault.camera):
-            if (rule.pk, fault.camera_id) not in told and _minds(rule, fault.kind):
+    rules = Rule.objects.filter(enabled=True, faults=True).select_related("site")
+    for rule in rules.prefetch_related("cameras"):
+        faults = rule.site.faults.filter(ended_at=None, kind__in=_minded_by(rule))
+        untold = faults.exclude(camera__in=standing.filter(rule=rule).values("camera"))
+        # A fault that no other came just before is a spell by itself, and most are.
+        after = timedelta(seconds=rule.fault_after_s)
+        before = Fault.objects.filter(camera=OuterRef("camera"), ended_at__gt=now - after - CALM)
+        ripe = untold.filter(Q(started_at__lte=now - after) | Exists(before))
+        for fault in ripe.select_related("camera") if rule.is_on_duty(now) else ():
+            if rule.covers(fault.camera_id):
                 _tell_if_lasting(rule, fault, now)
+
+
+def _minded_by(rule: Rule) -> list[FaultKind]:
+    return [kind for kind in FaultKind if _minds(rule, kind)]
 
 
 def _minds(rule: Rule, kind: str | None) -> bool:
@@ -41,7 +52,6 @@ def _tell_if_lasting(rule: Rule, fault: Fault, now: datetime) -> None:
     since = now - timedelta(seconds=rule.cooldown_s)
     if (
         now - first.started_at >= timedelta(seconds=rule.fault_after_s)
-        and rule.is_on_duty(now)
         and not Mute.objects.over(fault.camera).exists()
         and not rule.alerts.filter(kind=Kind.FAULT, camera=fault.camera, created_at__gt=since)
     ):
@@ -58,16 +68,16 @@ def _first_of_spell(rule: Rule, fault: Fault) -> Fault:
     return first
 
 
-@transaction.atomic
 def _end_if_over(alert: Alert, now: datetime) -> None:
     """Whoever heard of the fault hears of its end, muted or not. A pause ends it in silence."""
     camera = alert.camera
     assert camera
     is_dropped = camera.paused or camera.deleted_at or not alert.rule.enabled
     if is_dropped or _has_recovered(alert.rule, camera, now):
-        Alert.objects.filter(pk=alert.pk).update(is_standing=False)
-        if not is_dropped:
-            notices.of_recovery(alert)
+        with transaction.atomic():
+            Alert.objects.filter(pk=alert.pk).update(is_standing=False)
+            if not is_dropped:
+                notices.of_recovery(alert)
 
 
 def _has_recovered(rule: Rule, camera: Camera, now: datetime) -> bool:

@@ -29,7 +29,7 @@ class RuleForm(forms.ModelForm):
             *("name", "url", "cameras", "smoke", "faults", "darkness", "fault_after_s"),
             *("schedule", "cooldown_s", "remind_s", "enabled"),
         )
-        widgets = {"cameras": forms.CheckboxSelectMultiple, "schedule": forms.Textarea({"rows": 3})}
+        widgets = {"schedule": forms.Textarea({"rows": 3})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -37,10 +37,16 @@ class RuleForm(forms.ModelForm):
         # A deleted camera stays chosen, or a rule for it alone would come to cover all.
         chosen = rule.cameras.values("pk") if rule.pk else []
         cameras = rule.site.cameras.present() | rule.site.cameras.filter(pk__in=chosen)
+        self._cameras = cameras.only("site", "name", "deleted_at")
         cast("forms.ModelMultipleChoiceField[Any]", self.fields["cameras"]).queryset = cameras
         if rule.pk:
             self.fields["url"].required = False
             self.fields["url"].help_text = "One is stored. Leave this empty to keep it."
+
+    def camera_choices(self) -> list[tuple[int, str, bool]]:
+        """For the page. Django's own widget is too slow for hundreds."""
+        chosen = set(map(str, self["cameras"].value() or ()))
+        return [(one.pk, str(one), str(one.pk) in chosen) for one in self._cameras]
 
     def clean_url(self) -> str:
         if not (url := str(self.cleaned_data["url"]).strip("\ufeff\u200b<>\"'")):

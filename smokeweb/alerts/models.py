@@ -1,5 +1,6 @@
 import json
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 from django.conf import settings
@@ -80,8 +81,11 @@ class Rule(models.Model):
         self.sealed = vault.seal(json.dumps(target))
 
     def covers(self, camera_id: int | None) -> bool:
-        chosen = [camera.pk for camera in self.cameras.all()]
-        return not chosen or camera_id in chosen
+        return not self._chosen or camera_id in self._chosen
+
+    @cached_property
+    def _chosen(self) -> set[int]:
+        return {camera.pk for camera in self.cameras.all()}
 
     def is_on_duty(self, now: datetime) -> bool:
         return schedule.covers(self.schedule, now.astimezone(self.site.zone))

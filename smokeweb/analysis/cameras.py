@@ -139,7 +139,7 @@ class Supervisor:
                 "lag_s": status.lag_s,
             }
         # With no transaction around the reads: an alarm would wait behind every camera's.
-        if not (camera := self._held.prefetch_related("areas").first()):
+        if not (camera := self._held.with_areas().first()):
             raise LeaseLost
         fault = known = camera.reported_fault, camera.reported_cause
         # A new child that has seen nothing yet is no sign of recovery.

@@ -6,12 +6,12 @@ import zipfile
 from collections.abc import Iterator
 
 from detector.errors import InputError
+from detector.evaluation import FOLDS
 from smokeweb.analysis import playback
 from smokeweb.events.models import Event, Label, Verdict
 from smokeweb.sites.models import Site
 
 LEAD_S, AFTER_S, LONGEST_S = 5, 3, 60
-FOLDS = 4
 
 
 class _Outbox(io.RawIOBase):
@@ -30,7 +30,7 @@ class _Outbox(io.RawIOBase):
 
 
 def labelled_clips_zip(site: Site) -> Iterator[bytes]:
-    labels = Label.objects.filter(recording__site=site, is_current=True).order_by("pk")
+    labels = site.labels.filter(is_current=True).order_by("pk")
     outbox, rows, left_out = _Outbox(), [], []
     folds: dict[str, int] = {}
     with zipfile.ZipFile(outbox, "w") as archive:

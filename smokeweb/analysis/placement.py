@@ -42,7 +42,8 @@ contact = Contact()
 def claim_own() -> list[Camera]:
     _report()
     steady_s = contact.made()
-    waiting = list(Camera.objects.active().filter(lapsed()).order_by("pk"))
+    columns = "site", "kind", "detector", "lease", "reported_fault", "reported_at"
+    waiting = list(Camera.objects.active().filter(lapsed()).only(*columns).order_by("pk"))
     if not waiting:
         return []
     workers = list(Worker.objects.live())
@@ -55,7 +56,7 @@ def claim_own() -> list[Camera]:
         if worker == runtime.this_worker.name:
             claimed += filter(None, [claim(camera.pk)])
         # Just after a start the cameras have not had their chance: their time is a gap instead.
-        elif not worker and steady_s > GRACE_S:
+        elif not worker and steady_s > GRACE_S and camera.reported_fault != FaultKind.NO_WORKER:
             mark_unattended(camera)
     return claimed
 
@@ -99,7 +100,7 @@ def claim(camera_id: int) -> Camera | None:
 @transaction.atomic
 def mark_unattended(camera: Camera) -> None:
     unattended = Camera.objects.active().filter(lapsed(), pk=camera.pk)
-    if camera.reported_fault != FaultKind.NO_WORKER and unattended.update(is_alarming=False):
+    if unattended.update(is_alarming=False):
         set_fault(camera, FaultKind.NO_WORKER, NO_ROOM, since=camera.reported_at)
 
 

@@ -26,7 +26,7 @@ def create_camera(request: HttpRequest, body: NewCamera) -> Camera:
 @paginate
 def list_cameras(request: HttpRequest, site: Filter = None) -> QuerySet[Camera]:
     sites = sites_of(user_of(request)) if site is None else [site_for(request, site)]
-    return Camera.objects.present().filter(site__in=sites).prefetch_related("areas")
+    return Camera.objects.present().filter(site__in=sites).with_areas()
 
 
 @router.get("/cameras/{int:camera_id}", response=CameraOut)

@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from detector.live.address import Address
 from detector.live.faults import LoginRefused
@@ -42,6 +43,10 @@ class CameraQuerySet(models.QuerySet["Camera"]):
 
     def active(self) -> "CameraQuerySet":
         return self.present().filter(paused=False)
+
+    def with_areas(self) -> "CameraQuerySet":
+        """Into a list: a queryset for each camera would take longer than the query."""
+        return self.prefetch_related(models.Prefetch("areas", to_attr="all_areas"))
 
 
 class Camera(models.Model):
@@ -137,10 +142,13 @@ class Camera(models.Model):
         """A picture older than this is shown as stale."""
         return max(STALE_S, 3 * (self.interval_s or 0))
 
+    @cached_property
+    def all_areas(self) -> list["IgnoredArea"]:
+        return list(self.areas.all())
+
     @property
     def current_areas(self) -> list["IgnoredArea"]:
-        now = timezone.now()
-        return [area for area in self.areas.all() if not area.expires_at or area.expires_at > now]
+        return [a for a in self.all_areas if not a.expires_at or a.expires_at > timezone.now()]
 
     @property
     def ignored_blocks(self) -> list[int]:
@@ -195,7 +203,11 @@ class Fault(models.Model):
 
     class Meta:
         ordering = ("-started_at",)
-        indexes = (models.Index(fields=["site", "-started_at"]),)
+        indexes = (
+            models.Index(fields=["site", "-started_at"]),
+            models.Index(fields=["site", "ended_at"]),
+            models.Index(fields=["camera", "ended_at"]),
+        )
         constraints = (
             models.UniqueConstraint(
                 fields=["camera"], condition=Q(ended_at=None), name="one_open_fault"

@@ -2,11 +2,13 @@ from datetime import datetime, timedelta
 
 from django import template
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
 from detector.wording import REASONS, clock
-from smokeweb.alerts.rules import cover_of
+from smokeweb.alerts.rules import cover_of, covers_of
 from smokeweb.analysis.playback import clip_start_s
 from smokeweb.cameras.evidence import last_day
+from smokeweb.dashboard.tiles import age_s_of, tile_of
 from smokeweb.events.models import Event
 from smokeweb.learning.pictured import changes_of
 from smokeweb.learning.versions import standings_of
@@ -14,7 +16,10 @@ from smokeweb.learning.versions import standings_of
 register = template.Library()
 register.filter("clock", clock)
 register.filter("changes", changes_of)
+register.filter("covers", covers_of)
 register.filter("cover", cover_of)
+register.filter("age_s", age_s_of)
+register.filter("tile", tile_of)
 register.filter("last_day", last_day)
 register.filter("standings", standings_of)
 
@@ -35,13 +40,16 @@ def explain(reason: str) -> str:
 
 
 @register.filter
-def less(value: float, other: float) -> float:
-    return value - other
+def outline(box: list[float]) -> SafeString:
+    """As SVG, like the bars, since the security policy allows no inline style."""
+    x0, y0, x1, y1 = box
+    sides = f'x="{x0:.2%}" y="{y0:.2%}" width="{x1 - x0:.2%}" height="{y1 - y0:.2%}"'
+    return SafeString(f'<svg aria-hidden="true"><rect {sides}/></svg>')
 
 
 @register.filter
-def age_s(moment: datetime | None) -> str:
-    return f"{(timezone.now() - moment).total_seconds():.1f}" if moment else ""
+def bar(share: float) -> SafeString:
+    return SafeString(f'<svg height="{2 + 26 * share:.0f}" aria-hidden="true"></svg>')
 
 
 @register.filter

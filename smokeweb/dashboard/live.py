@@ -1,6 +1,7 @@
 """Renders each change once, and pushes the HTML to every open page of its site."""
 
 import base64
+import json
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from django.utils import timezone
 
 from smokeweb import push
 from smokeweb.alerts.models import Alert, Rule
+from smokeweb.alerts.rules import covers_of
 from smokeweb.analysis.messages import Preview, Status
 from smokeweb.cameras.models import Camera
 from smokeweb.dashboard import rows
@@ -74,9 +76,9 @@ def _push_alert(pk: UUID, site_id: int, **_: Any) -> None:
 @receiver(changed, sender=Rule)
 def _push_cover(site_id: int, **_: Any) -> None:
     stamp = rows.stamp()
-    for site in Site.objects.filter(pk=site_id):
-        html = render_to_string("parts/cover.html", {"site": site, "stamp": stamp})
-        push.publish(group_of(site_id), {"type": "news", "news": {"html": html}})
+    for cover in covers_of(Site.objects.filter(pk=site_id)):
+        html = render_to_string("parts/cover.html", {"cover": cover, "stamp": stamp})
+        _tell(site_id, {"html": html})
 
 
 def _push(name: str, queryset: QuerySet[Any], pk: object, site_id: int) -> Any:
@@ -84,8 +86,12 @@ def _push(name: str, queryset: QuerySet[Any], pk: object, site_id: int) -> Any:
     if row := queryset.filter(pk=pk).first():
         with timezone.override(row.site.zone):
             news = {"html": render_to_string(f"live/{name}.html", {name: row, "stamp": stamp})}
-    push.publish(group_of(site_id), {"type": "news", "news": news})
+    _tell(site_id, news)
     return row
+
+
+def _tell(site_id: int, news: dict[str, str]) -> None:
+    push.publish(group_of(site_id), {"type": "news", "text": json.dumps(news)})
 
 
 @receiver(previewed)

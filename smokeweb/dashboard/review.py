@@ -1,6 +1,10 @@
 """The queue of events that wait for a verdict."""
 
+from functools import cached_property
+from typing import cast
+
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -12,7 +16,16 @@ from smokeweb.sites.access import site_for
 from smokeweb.sites.pages import render_site_page
 
 PAGE_SIZE = 50
+COUNTED = 10_000
 QUEUES = {"": "To review", **dict(Verdict.choices)}
+
+
+class Queue(Paginator):
+    """Counting a million events would take longer than all the rest of the page."""
+
+    @cached_property
+    def count(self) -> int:  # type: ignore[override]
+        return cast("QuerySet[Event]", self.object_list).order_by()[:COUNTED].count()
 
 
 @require_safe
@@ -20,13 +33,14 @@ def review(request: HttpRequest, site_id: int) -> HttpResponse:
     stamp, site = rows.stamp(), site_for(request, site_id)
     shown = verdict if (verdict := request.GET.get("verdict", "")) in QUEUES else ""
     events = rows.event_rows().filter(site=site, verdict=shown)
-    page = Paginator(events, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Queue(events, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "page": page,
         "stamp": stamp,
         "queues": QUEUES,
         "shown": shown,
         "causes": list(Cause),
+        "is_capped": page.paginator.count == COUNTED,
     }
     return render_site_page(request, site, "dashboard/review.html", context)
 

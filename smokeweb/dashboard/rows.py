@@ -2,7 +2,7 @@
 
 import time
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Prefetch, QuerySet
 
 from smokeweb.alerts.models import Alert, Rule
 from smokeweb.cameras.models import Camera
@@ -11,6 +11,10 @@ from smokeweb.learning.models import SiteModel
 from smokeweb.uploads.models import Upload
 
 THUMBNAILS_IN_A_ROW = 3
+TILE_COLUMNS = (
+    *("name", "kind", "interval_s", "paused", "reported_at", "last_frame_at"),
+    *("is_analysing", "is_alarming", "reported_fault", "reported_cause"),
+)
 
 
 def stamp() -> int:
@@ -47,6 +51,10 @@ def alert_rows() -> QuerySet[Alert]:
 
 
 def camera_rows() -> QuerySet[Camera]:
+    return tile_rows().defer(None).select_related("site")
+
+
+def tile_rows() -> QuerySet[Camera]:
     waiting = Event.objects.filter(camera=OuterRef("pk"), acknowledged_at=None)
-    cameras = Camera.objects.present().select_related("site").prefetch_related("areas")
-    return cameras.annotate(is_unacknowledged=Exists(waiting))
+    cameras = Camera.objects.present().with_areas().only(*TILE_COLUMNS)
+    return cameras.annotate(is_unacknowledged=Exists(waiting), site_name=F("site__name"))

@@ -20,13 +20,15 @@ from smokeweb.dashboard.previews import PreviewQueue, note_watching
 from smokeweb.sites.access import sites_of
 
 HEARTBEAT_S = 5
+MOST_UNREAD = 500_000
+"""Characters of news. Daphne would buffer without limit for a browser that has stalled."""
 FORBIDDEN, NOT_UNDERSTOOD, START_AGAIN = 4403, 4400, 4205
 
 
 class Wish(BaseModel):
-    """What a page can say: which previews it wants, or that it has shown the last ones."""
+    """What a page can say: which previews it wants, or that it has read what was sent."""
 
-    want: Literal["nothing", "tiles", "close-up", "more"]
+    want: Literal["nothing", "tiles", "close-up", "more", "heartbeats"]
     camera: int | None = None
 
 
@@ -40,6 +42,7 @@ def is_own_origin(headers: dict[bytes, bytes]) -> bool:
 class SiteSocket(AsyncJsonWebsocketConsumer):
     _site_ids: frozenset[int] = frozenset()
     _heartbeat: "asyncio.Task[None] | None" = None
+    _unread = 0
     _epoch: object = None
     _previews: PreviewQueue | None = None
 
@@ -67,7 +70,9 @@ class SiteSocket(AsyncJsonWebsocketConsumer):
         except ValidationError:
             await self.close(NOT_UNDERSTOOD)
             return
-        if wish.want != "more":
+        if wish.want == "heartbeats":
+            self._unread = 0
+        elif wish.want != "more":
             self._previews = None if wish.want == "nothing" else PreviewQueue(wish.camera)
             await self._join()
         elif self._previews:
@@ -75,7 +80,15 @@ class SiteSocket(AsyncJsonWebsocketConsumer):
             await self._send_previews()
 
     async def news(self, message: dict[str, Any]) -> None:
-        await self.send_json(message["news"])
+        """A page that falls too far behind is cut off, and fetches itself again once it can."""
+        if self._unread > MOST_UNREAD:
+            return
+        before, self._unread = self._unread, self._unread + len(message["text"])
+        await self.send(message["text"])
+        if self._unread > MOST_UNREAD:
+            await self.close(START_AGAIN)
+        elif before <= MOST_UNREAD / 5 < self._unread:
+            await self.send_json({})
 
     async def preview(self, message: dict[str, Any]) -> None:
         if self._previews:
@@ -90,7 +103,7 @@ class SiteSocket(AsyncJsonWebsocketConsumer):
         if await push.epoch() != self._epoch:
             await self.close(START_AGAIN)
             return
-        await self.send_json({})
+        await self.send_json({})  # The page answers it.
         await self._join()
         await self.recheck(message)
 

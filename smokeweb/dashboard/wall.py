@@ -1,9 +1,10 @@
 """The live pages: all of a user's sites, one site, one camera, and one of its events."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,18 +13,19 @@ from django.views.decorators.http import require_safe
 from smokeweb.analysis.playback import SEGMENT_S
 from smokeweb.dashboard import rows
 from smokeweb.events.models import Event
+from smokeweb.events.newest import narrowed_to_newest
 from smokeweb.sites.access import row_for, site_for, sites_of, user_of
 from smokeweb.sites.models import Role, Site
 from smokeweb.sites.pages import render_site_page
 
 FEED_LENGTH = 20
-MOST_UNACKNOWLEDGED = 100
+MOST_UNACKNOWLEDGED = 30
 
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    context = _wall(request, sites := list(sites_of(user)))
+    context = _wall(request, sites := sites_of(user))
     operated = sites_of(user, Role.OPERATOR).values_list("pk", flat=True)
     viewed = {site.pk for site in sites} - set(operated)
     return render(request, "dashboard/overview.html", context | {"sites": sites, "viewed": viewed})
@@ -32,13 +34,19 @@ def overview(request: HttpRequest) -> HttpResponse:
 @require_safe
 def dashboard(request: HttpRequest, site_id: int) -> HttpResponse:
     site = site_for(request, site_id)
-    return render_site_page(request, site, "dashboard/site.html", _wall(request, [site]))
+    return render_site_page(
+        request, site, "dashboard/site.html", _wall(request, Site.objects.filter(pk=site.pk))
+    )
 
 
 @require_safe
 def camera_page(request: HttpRequest, camera_id: int) -> HttpResponse:
     stamp, camera = rows.stamp(), row_for(request, rows.camera_rows(), camera_id)
-    context = {"camera": camera, "stamp": stamp, "feed": _feed(camera=camera)}
+    context = {
+        "camera": camera,
+        "stamp": stamp,
+        "feed": _feed(lambda events, _: events.filter(camera=camera)),
+    }
     return render_site_page(request, camera.site, "dashboard/camera.html", context)
 
 
@@ -51,15 +59,16 @@ def event_page(request: HttpRequest, event_id: UUID) -> HttpResponse:
     return render_site_page(request, event.site, "dashboard/event.html", context)
 
 
-def _wall(request: HttpRequest, sites: Sequence[Site]) -> dict[str, Any]:
+def _wall(request: HttpRequest, sites: QuerySet[Site]) -> dict[str, Any]:
     request.session.modified = True  # Each catch-up renews the login, so a wall screen keeps it.
-    stamp, cameras = rows.stamp(), rows.camera_rows().filter(site__in=sites)
-    feed = _feed(site__in=sites, camera__isnull=False)
+    stamp, cameras = rows.stamp(), rows.tile_rows().filter(site__in=sites)
+    feed = _feed(lambda events, count: narrowed_to_newest(events, sites, count))
     return {"stamp": stamp, "cameras": cameras, "feed": feed, "feed_length": FEED_LENGTH}
 
 
-def _feed(**where: object) -> list[Event]:
+def _feed(narrow: Callable[[QuerySet[Event], int], QuerySet[Event]]) -> QuerySet[Event]:
     """The latest events, and older ones that nobody has acknowledged."""
-    events = rows.event_rows().filter(**where)
-    chosen = {*events[:FEED_LENGTH], *events.filter(acknowledged_at=None)[:MOST_UNACKNOWLEDGED]}
-    return sorted(chosen, key=lambda event: event.started_at, reverse=True)
+    events = Event.objects.filter(camera__isnull=False)
+    kinds = (events, FEED_LENGTH), (events.filter(acknowledged_at=None), MOST_UNACKNOWLEDGED)
+    keys = (narrow(own, count).values_list("pk", flat=True)[:count] for own, count in kinds)
+    return rows.event_rows().filter(pk__in=[key for own in keys for key in own])

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
-from ninja.pagination import paginate
+from ninja.pagination import LimitOffsetPagination, paginate
 
 from detector.results import Result
 from smokeweb.cameras.actions import ignore_for_a_while
@@ -14,6 +14,7 @@ from smokeweb.cameras.schemas import Area
 from smokeweb.events import actions
 from smokeweb.events.export import result_of
 from smokeweb.events.models import Event
+from smokeweb.events.newest import narrowed_to_newest
 from smokeweb.sites.access import row_for, site_for, sites_of, user_of
 from smokeweb.sites.models import Role
 from smokeweb.sites.schemas import Filter, absolute_url
@@ -66,8 +67,19 @@ def _absolute(path: str | None, context: Any) -> str | None:
     return path and absolute_url(context["request"], path)
 
 
+class EventPages(LimitOffsetPagination):
+    def paginate_queryset(
+        self, queryset: QuerySet[Event], pagination: Any, request: HttpRequest, **filters: Any
+    ) -> dict[str, Any]:
+        start, end, newest = pagination.offset, pagination.offset + pagination.limit, queryset
+        if (count := queryset.count()) > end and not any(filters.values()):
+            sites = sites_of(user_of(request))
+            newest = narrowed_to_newest(Event.objects.select_related("run__recording"), sites, end)
+        return {"items": newest[start:end] if start < count else [], "count": count}
+
+
 @router.get("/events", response=list[EventOut])
-@paginate
+@paginate(EventPages)
 def list_events(
     request: HttpRequest, site: Filter = None, camera: Filter = None, upload: Filter = None
 ) -> QuerySet[Event]:
@@ -79,6 +91,8 @@ def list_events(
         events = events.filter(camera=row_for(request, Camera, camera))
     if upload is not None:
         events = events.filter(run__recording__upload=row_for(request, Upload, upload))
+    if site or camera or upload:  # Each has been checked.
+        return events
     return events.filter(site__in=sites_of(user_of(request)))
 
 

@@ -5,7 +5,6 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from ninja.pagination import paginate
@@ -15,7 +14,7 @@ from detector.results import Box
 from smokeweb.events import labels
 from smokeweb.events.api import EventOut
 from smokeweb.events.models import Cause, Event, Label, Recording, Verdict
-from smokeweb.sites.access import require, row_for, site_for, user_of
+from smokeweb.sites.access import row_for, site_for, user_of
 from smokeweb.sites.models import Role
 from smokeweb.uploads.transfer import Conflict
 
@@ -85,8 +84,7 @@ def undo_label(request: HttpRequest, event_id: UUID) -> Event:
 @paginate
 def list_labels(request: HttpRequest, site_id: int) -> QuerySet[Label]:
     """Those that count, newest first."""
-    site = site_for(request, site_id)
-    return Label.objects.filter(recording__site=site, is_current=True).select_related("created_by")
+    return site_for(request, site_id).labels.filter(is_current=True).select_related("created_by")
 
 
 @router.post("/sites/{int:site_id}/labels", response=list[EventOut])
@@ -120,6 +118,4 @@ def delete_label(request: HttpRequest, label_id: int) -> HttpResponse:
 
 
 def label_for(request: HttpRequest, label_id: int, needed: Role = Role.VIEWER) -> Label:
-    label = get_object_or_404(Label.objects.select_related("recording"), pk=label_id)
-    require(request, label.recording.site_id, needed)
-    return label
+    return row_for(request, Label, label_id, needed)

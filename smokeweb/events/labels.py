@@ -15,6 +15,7 @@ def give(event: Event, user: User, verdict: str, cause: str) -> None:
     _show(event, verdict)  # First, since its lock on the row puts rival labels in order.
     event.labels.update(is_current=False)
     event.labels.create(
+        site_id=event.site_id,
         recording_id=event.run.recording_id,
         start_s=event.start_s,
         end_s=event.end_s,
@@ -31,6 +32,7 @@ def give(event: Event, user: User, verdict: str, cause: str) -> None:
 def mark_missed(recording: Recording, user: User, start_s: float, end_s: float, box: Box) -> Label:
     announce(Recording, recording.pk, recording.site_id)
     return recording.labels.create(
+        site_id=recording.site_id,
         start_s=start_s,
         end_s=end_s,
         box=box,
@@ -44,7 +46,7 @@ def mark_missed(recording: Recording, user: User, start_s: float, end_s: float, 
 def take_back(label: Label) -> None:
     """An event's earlier label counts again."""
     label.delete()
-    announce(Recording, label.recording_id, label.recording.site_id)
+    announce(Recording, label.recording_id, label.site_id)
     if event := label.event:
         earlier = event.labels.first()
         _show(event, earlier.verdict if earlier else "")

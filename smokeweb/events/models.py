@@ -17,6 +17,7 @@ from smokeweb.choices import detector_field
 from smokeweb.sites.models import Site
 from smokeweb.uploads.models import Upload
 
+CURRENT = models.Q(is_current=True)
 REACH = 1.01 / results.ROWS
 
 
@@ -146,6 +147,7 @@ class Cause(models.TextChoices):
 class Label(models.Model):
     """A person's verdict on a span and box of a recording. It outlives the event, if it had one."""
 
+    site = models.ForeignKey(Site, models.CASCADE, related_name="labels")
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="labels")
     event = models.ForeignKey("Event", models.SET_NULL, null=True, related_name="labels")
     is_current = models.BooleanField(default=True, help_text="No later one has replaced it.")
@@ -161,6 +163,14 @@ class Label(models.Model):
 
     class Meta:
         ordering = ("-pk",)
+        indexes = (
+            models.Index(fields=["site", "-id"], condition=CURRENT, name="current_labels"),
+            models.Index(
+                fields=["site", "detector", "created_at", "verdict"],
+                condition=CURRENT,
+                name="teaching_labels",
+            ),
+        )
 
     def __str__(self) -> str:
         return self.get_verdict_display()
@@ -203,12 +213,20 @@ class Event(models.Model):
     class Meta:
         ordering = ("-started_at", "id")
         indexes = (
-            models.Index(fields=["site", "-started_at"]),
+            # With the camera, the history's chart needs nothing but the index.
+            models.Index(fields=["site", "-started_at", "camera"]),
             models.Index(fields=["camera", "-started_at"]),
             models.Index(fields=["-started_at"]),
-            models.Index(fields=["site", "verdict", "-started_at"]),
+            models.Index(fields=["site", "verdict", "-started_at", "camera"]),
             models.Index(
-                fields=["camera"], condition=models.Q(acknowledged_at=None), name="unacknowledged"
+                fields=["camera", "-started_at"],
+                condition=models.Q(acknowledged_at=None),
+                name="unacknowledged",
+            ),
+            models.Index(
+                fields=["site", "-started_at"],
+                condition=models.Q(acknowledged_at=None, camera__isnull=False),
+                name="unacknowledged_by_site",
             ),
             models.Index(fields=["camera"], condition=models.Q(is_open=True), name="open_events"),
         )

@@ -43,7 +43,7 @@ def standings_of(site: Site) -> Iterator[Standing]:
 
 def teaching_labels(site_id: int, detector: str) -> QuerySet[Label]:
     """Expected smoke is real smoke, but nobody wants to hear of it, so it teaches neither way."""
-    current = Label.objects.filter(recording__site=site_id, detector=detector, is_current=True)
+    current = Label.objects.filter(site=site_id, detector=detector, is_current=True)
     return current.filter(verdict__in=(Verdict.SMOKE, Verdict.FALSE_ALARM))
 
 
@@ -104,7 +104,7 @@ def renew_outdated() -> None:
 
 @receiver(post_save, sender=Label)
 def _retrain_after_enough_labels(instance: Label, created: bool, **_: Any) -> None:
-    site = instance.recording.site
+    site = instance.site
     if created and new_labels(site, instance.detector) >= LABELS_TO_RETRAIN:
         ask_for_retraining(site, instance.detector, None)
 

@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from smokeweb.sites.models import Membership, Role, Site, time_zones
+from smokeweb.sites.widgets import LongSelect
 
 
 class SiteForm(forms.ModelForm):
@@ -19,7 +20,7 @@ class SiteForm(forms.ModelForm):
         self.initial.setdefault("timezone", "UTC")
         choices = [(zone, zone) for zone in time_zones()]
         guess = {"data-guess-zone": not (self.is_bound or self.instance.pk)}
-        self.fields["timezone"].widget = forms.Select(guess, choices)
+        self.fields["timezone"].widget = LongSelect(guess, choices)
 
     @transaction.atomic
     def save_for(self, founder: User) -> Site:

@@ -78,7 +78,8 @@ function connect() {
     }, giveUp);
   socket.onmessage = ({ data }) => {
     expectNews();
-    if (backlog) backlog.push(JSON.parse(data));
+    if (data === "{}") tell({ want: "heartbeats" });
+    else if (backlog) backlog.push(JSON.parse(data));
     else apply(JSON.parse(data));
   };
   socket.onclose = giveUp;

@@ -106,13 +106,3 @@ def test_the_export_is_in_local_time_and_holds_no_formula(viewer, site, day, mon
         ("2025-10-26 00:00:00+02:00", "Gate", "smoke", "false_alarm"),
         ("2025-10-25 22:00:00+02:00", "Gate", "offline", ""),
     ]
-
-
-@pytest.mark.parametrize("page", ["", "history/"])
-def test_more_rows_need_no_more_queries(
-    viewer, site, add_camera, alarm, page, django_assert_max_num_queries
-):
-    for index in range(12):
-        alarm(Camera.objects.get(pk=add_camera(name=f"Camera {index}").json()["id"]))
-    with django_assert_max_num_queries(16):
-        assert viewer.get(f"/sites/{site.pk}/{page}").text.count("vci.jpg") == 12

@@ -13,6 +13,7 @@ from smokeweb.cameras.models import Camera, Fault
 from smokeweb.dashboard.rows import event_rows
 from smokeweb.events.models import Event, Verdict
 from smokeweb.sites.models import Site
+from smokeweb.sites.widgets import LongSelect
 
 DEFAULT_DAYS = 14
 EARLIEST, LATEST = date(2000, 1, 1), date(2200, 1, 1)
@@ -27,19 +28,30 @@ class Selection:
     end: datetime
     cameras: list[Camera]
     events: QuerySet[Event]
+    """Of all times, so that each query has one range for the index to serve."""
     faults: QuerySet[Fault]
+    """Those that end after `start`."""
 
     def entries(self, before: datetime | None, count: int) -> list[Event | Fault]:
         """The newest `count` or so. Those of one instant stay together, so `before` loses none."""
-        sources = [
-            rows.filter(started_at__lt=before or self.end) for rows in (self.events, self.faults)
-        ]
-        times = [t for rows in sources for t in rows.values_list("started_at", flat=True)[:count]]
-        if not times:
+        if not (times := self.times(before, count)):
             return []
-        oldest = sorted(times, reverse=True)[:count][-1]
-        found: list[Any] = [row for rows in sources for row in rows.filter(started_at__gte=oldest)]
+        until = min(before or self.end, self.end)
+        events = self.events.filter(
+            started_at__gte=max(times[-1], self.start), started_at__lt=until
+        )
+        found: list[Any] = [
+            *events,
+            *self.faults.filter(started_at__gte=times[-1], started_at__lt=until),
+        ]
         return sorted(found, key=lambda row: row.started_at, reverse=True)
+
+    def times(self, before: datetime | None, count: int) -> list[datetime]:
+        """When the newest `count` started."""
+        sources = self.events.filter(started_at__gte=self.start), self.faults
+        earlier = (own.filter(started_at__lt=min(before or self.end, self.end)) for own in sources)
+        times = (t for own in earlier for t in own.values_list("started_at", flat=True)[:count])
+        return sorted(times, reverse=True)[:count]
 
 
 def _day(label: str) -> forms.DateField:
@@ -64,13 +76,15 @@ class HistoryForm(forms.Form):
         today = timezone.localdate(timezone=site.zone)
         super().__init__(query)
         self._site, self._today = site, today
-        self._cameras = list(site.cameras.all())
+        self._cameras = list(site.cameras.only("site", "name", "created_at", "deleted_at"))
         choices = [
             ("", "All"),
             ("uploads", "Uploads"),
             *((str(c.pk), str(c)) for c in self._cameras),
         ]
-        self.fields["camera"] = forms.ChoiceField(required=False, choices=choices)
+        self.fields["camera"] = forms.ChoiceField(
+            required=False, choices=choices, widget=LongSelect
+        )
 
     def clean(self) -> None:
         if self.errors:
@@ -92,10 +106,10 @@ class HistoryForm(forms.Form):
             for day in (values["since"], values["until"] + timedelta(1))
         )
         cameras = [c for c in self._cameras if values["camera"] in ("", str(c.pk))]
-        where = Q(site=site, started_at__lt=end)
+        where = Q(site=site)
         if values["camera"]:
-            where &= Q(camera=cameras[0] if cameras else None)
-        events = event_rows().filter(where, started_at__gte=start)
+            where = Q(camera=cameras[0]) if cameras else Q(site=site, camera=None)
+        events = event_rows().filter(where)
         faults = Fault.objects.select_related("camera").filter(
             where, Q(ended_at__gt=start) | Q(ended_at=None)
         )

@@ -3,22 +3,30 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
+from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, FloatField, Func, Q, Sum, Value
+from django.db.models.functions import Coalesce, Greatest, Least
 
 from smokeweb.cameras.kinds import FaultKind
 from smokeweb.cameras.models import Camera
 from smokeweb.dashboard.history.selection import Selection
 
-MOST_DAYS = 31
+MOST_DAYS, MOST_ROWS = 31, 12
 
 
 @dataclass(frozen=True)
 class Bar:
+    source: int | None
     day: date
     count: int
     height: float
     """Against the highest bar, 0..1."""
+
+    @property
+    def query(self) -> str:
+        return f"camera={self.source or 'uploads'}&since={self.day}&until={self.day}"
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,15 @@ class Uptime:
     share: float
     lost: list[tuple[str, timedelta]]
     """By kind of fault, the longest first."""
+
+
+class Seconds(Func):
+    """A moment as a number, in the database's own arithmetic."""
+
+    template, output_field = "EXTRACT(EPOCH FROM %(expressions)s)", FloatField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **more: Any) -> Any:
+        return self.as_sql(compiler, connection, template="(julianday(%(expressions)s) * 86400)")
 
 
 def days_of(selection: Selection) -> list[date]:
@@ -38,51 +55,50 @@ def days_of(selection: Selection) -> list[date]:
 
 
 def events_by_day(selection: Selection) -> list[tuple[Camera | None, list[Bar]]]:
-    """A row for each camera that has any. None stands for the uploads."""
+    """A row for each of the cameras with the most. None stands for the uploads."""
     days = days_of(selection)
     edges = [datetime.combine(day, time.min, selection.site.zone) for day in days] + [selection.end]
-    columns = {
-        f"day{i}": Count("pk", filter=Q(started_at__gte=edges[i], started_at__lt=edges[i + 1]))
-        for i in range(len(days))
-    }
-    events = selection.events.filter(started_at__gte=edges[0]).order_by()
-    counts = {
-        row[0]: row[1:]
-        for row in events.values("camera").annotate(**columns).values_list("camera", *columns)
-    }
-    highest = max(map(max, counts.values()), default=1)
-    return [
-        (camera, [Bar(day, count, count / highest) for day, count in zip(days, row, strict=True)])
-        for camera in (*selection.cameras, None)
-        if (row := counts.get(camera and camera.pk))
+    cameras = selection.events.order_by().values_list("camera")
+    by_day = [
+        dict(cameras.filter(started_at__gte=start, started_at__lt=end).annotate(count=Count("*")))
+        for start, end in pairwise(edges)
     ]
+    totals = Counter[int | None]()
+    for counts in by_day:
+        totals.update(counts)
+    shown = dict(totals.most_common(MOST_ROWS))
+    highest = max((counts.get(key, 0) for counts in by_day for key in shown), default=1)
+
+    def bars(key: int | None) -> list[Bar]:
+        own = (counts.get(key, 0) for counts in by_day)
+        return [Bar(key, day, count, count / highest) for day, count in zip(days, own, strict=True)]
+
+    keys = ((camera, camera and camera.pk) for camera in (*selection.cameras, None))
+    return [(camera, bars(key)) for camera, key in keys if key in shown]
 
 
 def uptimes(selection: Selection, now: datetime) -> list[Uptime]:
-    """The share of each camera's time in the period with no fault, gap or pause."""
+    """The share of each camera's time in the period with no fault, gap or pause. Worst first."""
     start, end = selection.start, min(selection.end, now)
-    lost: dict[int, Counter[str]] = defaultdict(Counter)
-    faults = selection.site.faults.filter(
-        Q(ended_at__gt=start) | Q(ended_at=None), started_at__lt=end
+    faults = selection.site.faults.filter(Q(ended_at__gt=start) | Q(ended_at=None))
+    until, since = (
+        Least(Coalesce("ended_at", Value(end)), Value(end)),
+        Greatest("started_at", Value(start)),
     )
-    for camera_id, kind, began, ended in faults.values_list(
-        "camera", "kind", "started_at", "ended_at"
+    kinds = faults.order_by().values_list("camera", "kind")
+    lost: dict[int, Counter[str]] = defaultdict(Counter)
+    for camera_id, kind, lost_s in kinds.annotate(
+        lost_s=Sum(Greatest(Seconds(until) - Seconds(since), 0.0))
     ):
-        lost[camera_id][kind] += round((min(ended or end, end) - max(began, start)).total_seconds())
-    return [
-        Uptime(
-            camera,
-            max(0, 1 - lost[camera.pk].total() / seconds),
-            [
-                (FaultKind(kind).label, timedelta(seconds=s))
-                for kind, s in lost[camera.pk].most_common()
-            ],
-        )
-        for camera in selection.cameras
-        if (
-            seconds := (
-                min(camera.deleted_at or end, end) - max(camera.created_at, start)
-            ).total_seconds()
-        )
-        > 0
-    ]
+        lost[camera_id][kind] = round(lost_s)
+    shares = []
+    for camera in selection.cameras:
+        span = min(camera.deleted_at or end, end) - max(camera.created_at, start)
+        if (seconds := span.total_seconds()) > 0:
+            shares.append((max(0, 1 - lost[camera.pk].total() / seconds), camera))
+    worst = sorted(shares, key=lambda pair: pair[0])[:MOST_ROWS]
+    return [Uptime(camera, share, _named(lost[camera.pk])) for share, camera in worst]
+
+
+def _named(lost_s: Counter[str]) -> list[tuple[str, timedelta]]:
+    return [(FaultKind(kind).label, timedelta(seconds=s)) for kind, s in (+lost_s).most_common()]

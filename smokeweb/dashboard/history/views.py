@@ -4,6 +4,7 @@ from datetime import datetime
 from asgiref.sync import sync_to_async
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils import timezone
+from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
 from detector.spreadsheet import csv_header, csv_line
@@ -14,7 +15,7 @@ from smokeweb.events.models import Event
 from smokeweb.sites.access import site_for
 from smokeweb.sites.pages import render_site_page
 
-PAGE_SIZE, EXPORT_BATCH = 50, 2000
+PAGE_SIZE, EXPORT_BATCH = 30, 2000
 COLUMNS = (
     *("started", "ended", "source", "kind", "cause", "score", "bearing", "verdict"),
     *("acknowledged", "acknowledged_by", "id"),
@@ -29,13 +30,15 @@ def history(request: HttpRequest, site_id: int) -> HttpResponse:
     if form.is_valid():
         selection = form.selection()
         entries = selection.entries(form.cleaned_data["before"], PAGE_SIZE)
-        has_more = entries and selection.entries(entries[-1].started_at, 1)
+        has_more = entries and selection.times(entries[-1].started_at, 1)
         context |= {
             "entries": entries,
             "older": entries[-1].started_at.isoformat() if has_more else None,
             "days": summaries.days_of(selection),
             "chart": summaries.events_by_day(selection),
             "uptimes": summaries.uptimes(selection, timezone.now()),
+            "is_partial": len(selection.cameras) > summaries.MOST_ROWS,
+            "query": urlencode({name: request.GET.get(name, "") for name in ("kind", "verdict")}),
         }
     return render_site_page(request, site, "dashboard/history.html", context)
 
