@@ -47,7 +47,6 @@ def build_app(queue: str | None = None) -> Celery:
         task_ignore_result=True,
         worker_enable_remote_control=False,
         worker_prefetch_multiplier=1,
-        beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
             task: {"task": task, "schedule": every_s, "options": {"expires": every_s}}
             for task, every_s in EVERY_S.items()

@@ -40,7 +40,7 @@ def threads_by_queue() -> dict[str, int]:
 
 
 def start_workers() -> None:
-    from celery.beat import Service
+    from celery.beat import Scheduler, Service
 
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     for queue, threads in threads_by_queue().items():
@@ -52,7 +52,8 @@ def start_workers() -> None:
         )  # fmt: skip
         _threads.append(threading.Thread(target=worker.start, name=queue, daemon=True))
         own_queues.add(queue)
-    _threads.append(threading.Thread(target=Service(app).start, name="beat", daemon=True))
+    beat = Service(app, scheduler_cls=Scheduler)  # The default one keeps a file.
+    _threads.append(threading.Thread(target=beat.start, name="beat", daemon=True))
     for thread in _threads:
         thread.start()
     enqueue("place_cameras")

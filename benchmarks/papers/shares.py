@@ -24,8 +24,8 @@ from detector.training.stills import load_still
 from detector.training.takes import shows_smoke
 from detector.weights import STAGE_ONE, StageOne
 
-SHARES = 0.01, 0.1, 0.4, 1.0
-STEPS = 800
+SHARES = 0.05, 0.25, 1.0
+STEPS = 2000
 
 Rates = tuple[float, float, float]
 

@@ -38,8 +38,9 @@ def consider(event: Event, picture: bytes | None = None, is_new: bool = False) -
 
 def consider_all() -> None:
     since = timezone.now() - REMIND_FOR
-    reminding = Alert.objects.filter(kind=Kind.SMOKE, created_at__gt=since, rule__remind_s__gt=0)
-    waiting = reminding.filter(event__acknowledged_at=None).exclude(event=None)
+    reminding = list(Rule.objects.filter(remind_s__gt=0).values_list("site", flat=True))
+    recent = Alert.objects.filter(site__in=reminding, created_at__gt=since, kind=Kind.SMOKE)
+    waiting = recent.filter(event__acknowledged_at=None).exclude(event=None).order_by()
     open_ids = Event.objects.filter(is_open=True).order_by().values_list("pk", flat=True)
     wanted = Q(pk__in=[*open_ids, *waiting.values_list("event", flat=True)])
     for event in Event.objects.filter(wanted).select_related("camera", "run__recording"):

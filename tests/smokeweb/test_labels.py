@@ -11,10 +11,13 @@ from django.utils import timezone
 import detector
 from detector.evaluation.manifests import read_manifest
 from detector.evaluation.metrics import evaluate
+from detector.weights import shipped_version
+from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.analysis.tasks import analyse_uploads
 from smokeweb.cameras import evidence
 from smokeweb.events.models import Event, Label
 from smokeweb.learning.trend import false_alarms_by_day
+from smokeweb.learning.versions import teaching_labels
 from tests.smokeweb.calls import call
 
 
@@ -138,3 +141,14 @@ def test_labels_of_the_first_release_find_their_events(operator, camera, alarm):
         (other.pk, "expected", True),
     ]
     assert "False alarm, by operator" in operator.get(f"/events/{event.pk}/").text
+
+
+def test_a_database_of_0_2_keeps_its_labels_and_its_model(operator, camera, alarm, site):
+    label(operator, alarm(camera), "smoke")
+    site.site_models.create(state="active", base_model=shipped_version("tuned"), classifier=b"own")
+    executor = MigrationExecutor(connection)
+    latest = executor.loader.graph.leaf_nodes()
+    executor.migrate([("events", "0003_link_labels"), ("learning", "0001_initial")])
+    MigrationExecutor(connection).migrate(latest)
+    assert [own.verdict for own in teaching_labels(site.pk, "tuned")] == ["smoke"]
+    assert site_classifier(site.pk, "tuned").content == b"own"
