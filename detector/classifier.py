@@ -1,11 +1,16 @@
 """What stage two is to the rest of the detector, whichever method it serves."""
 
+import io
+from collections import defaultdict
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[Any]
+CORRECTIONS = "quieter", "keener"
+"""What a site has learnt. The first can only lower a score, and the second only raise it."""
 
 
 class Classifier(Protocol):
@@ -20,6 +25,32 @@ class Classifier(Protocol):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self: ...
+
+
+@dataclass(frozen=True)
+class Arrays:
+    """Stores a classifier whose fields are arrays, and corrections of its own kind."""
+
+    def to_bytes(self) -> bytes:
+        parts = {"": self} | {f"{name}.": getattr(self, name) for name in CORRECTIONS}
+        arrays = {
+            prefix + own.name: getattr(part, own.name)
+            for prefix, part in parts.items()
+            for own in fields(self)
+            if part and own.name not in CORRECTIONS
+        }
+        np.savez_compressed(buffer := io.BytesIO(), **arrays)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        parts: dict[str, dict[str, Any]] = defaultdict(dict)
+        for key, array in np.load(io.BytesIO(data), allow_pickle=False).items():
+            part, _, name = key.rpartition(".")
+            parts[part][name] = array
+        own = parts.pop("")
+        own.update((part, cls(**arrays)) for part, arrays in parts.items())
+        return cls(**own)
 
 
 def logistic(logits: Floats) -> Floats:

@@ -1,20 +1,19 @@
 """A random forest, held as plain arrays."""
 
-import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from detector.classifier import Floats
+from detector.classifier import Arrays, Floats
 
 Nodes = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
-class Forest:
-    """All but `roots` have a row for each node of all trees. A leaf is its own two children."""
+class Forest(Arrays):
+    """Each array but `roots` has a row for each node. A leaf is its own two children."""
 
     persistence: ClassVar[int] = 1
 
@@ -24,8 +23,8 @@ class Forest:
     threshold: Floats
     """Above it, the second child is taken."""
     smoke_share: Floats
-    weight: Floats
-    """Of the examples that reached the node."""
+    quieter: "Forest | None" = None
+    keener: "Forest | None" = None
 
     @classmethod
     def of(cls, fitted: Any) -> Self:
@@ -33,10 +32,15 @@ class Forest:
         trees = [estimator.tree_ for estimator in fitted.estimators_]
         roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
         columns = zip(*map(_nodes_of, trees, roots), strict=True)
-        return cls(roots.astype(np.int32), *map(np.concatenate, columns))
+        return cls(roots.astype(np.int32), *(np.concatenate(own) for own in columns))
 
     def score(self, features: Floats) -> Floats:
-        return np.asarray(self.smoke_share[self.leaves(features)].mean(axis=1))
+        scores = np.asarray(self.smoke_share[self.leaves(features)].mean(axis=1))
+        if self.quieter:
+            scores *= 1 - self.quieter.score(features).clip(0, 1)
+        if self.keener:
+            scores += (1 - scores) * self.keener.score(features).clip(0, 1)
+        return scores
 
     def leaves(self, features: Floats) -> Nodes:
         """(n, trees)."""
@@ -48,24 +52,6 @@ class Forest:
                 return nodes
             nodes = deeper
 
-    def taught(self, smoke: Floats, clear: Floats, weight: float) -> Self:
-        """With more examples in its leaves. Whatever reaches other leaves is judged as before."""
-        more_smoke, more_clear = (
-            weight * np.bincount(self.leaves(kind).ravel(), minlength=len(self.weight))
-            for kind in (smoke, clear)
-        )
-        total = self.weight + more_smoke + more_clear
-        share = (self.smoke_share * self.weight.astype(float) + more_smoke) / total
-        return replace(self, smoke_share=share.astype(np.float32), weight=total.astype(np.float32))
-
-    def to_bytes(self) -> bytes:
-        np.savez_compressed(buffer := io.BytesIO(), **vars(self))
-        return buffer.getvalue()
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        return cls(**np.load(io.BytesIO(data), allow_pickle=False))
-
 
 def _nodes_of(tree: Any, root: int) -> tuple[Any, ...]:
     children = np.column_stack([tree.children_left, tree.children_right])
@@ -75,5 +61,4 @@ def _nodes_of(tree: Any, root: int) -> tuple[Any, ...]:
         tree.feature.clip(0).astype(np.int32),
         tree.threshold.astype(np.float32),
         tree.value[:, 0, 1].astype(np.float32),
-        tree.weighted_n_node_samples.astype(np.float32),
     )

@@ -1,22 +1,19 @@
 """Stage two: an RBF support vector machine, held as plain arrays."""
 
-import io
-from collections import defaultdict
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from detector.classifier import Floats, logistic
+from detector.classifier import Arrays, Floats, logistic
 from detector.events import PERSISTENCE
 
 SCORE_SLOPE = 2
-CORRECTIONS = "quieter", "keener"
 
 
 @dataclass(frozen=True)
-class Svm:
+class Svm(Arrays):
     persistence: ClassVar[int] = PERSISTENCE
     farthest_deviations: ClassVar[float] = 3
     """Beyond its examples an RBF kernel knows nothing, so a feature is held within their range."""
@@ -31,7 +28,6 @@ class Svm:
     """How far a deviation in each feature counts."""
     quieter: "Svm | None" = None
     keener: "Svm | None" = None
-    """What a site has learnt. The first can only lower a decision, and the second only raise it."""
 
     @classmethod
     def untrained(cls, mean: Floats, spread: Floats, gamma: float, emphasis: Floats) -> Self:
@@ -73,27 +69,6 @@ class Svm:
     def at(self, features: Floats) -> Self:
         """With these as its vectors."""
         return replace(self, vectors=self.points(features))
-
-    def to_bytes(self) -> bytes:
-        parts = {"": self} | {f"{name}.": getattr(self, name) for name in CORRECTIONS}
-        arrays = {
-            prefix + own.name: getattr(part, own.name)
-            for prefix, part in parts.items()
-            for own in fields(self)
-            if part and own.name not in CORRECTIONS
-        }
-        np.savez_compressed(buffer := io.BytesIO(), **arrays)
-        return buffer.getvalue()
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        parts: dict[str, dict[str, Any]] = defaultdict(dict)
-        for key, array in np.load(io.BytesIO(data), allow_pickle=False).items():
-            part, _, name = key.rpartition(".")
-            parts[part][name] = array
-        own = parts.pop("")
-        own.update((part, cls(**arrays)) for part, arrays in parts.items())
-        return cls(**own)
 
     def points(self, features: Floats) -> Floats:
         """As the kernel takes them."""

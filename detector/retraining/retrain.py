@@ -39,7 +39,9 @@ class Base(NamedTuple):
     @classmethod
     def shipped(cls, detector: str) -> "Base":
         classifier = CLASSIFIERS[detector].from_bytes(read(CLASSIFIER[detector], detector))
-        return cls(classifier, read_references(read(REFERENCES, detector)), _adapter(classifier))
+        return cls(
+            classifier, read_references(read(REFERENCES, detector)), _adapter(detector, classifier)
+        )
 
 
 def retrain(
@@ -64,14 +66,15 @@ def retrain(
     yield Outcome(candidate.to_bytes() if is_accepted else None, sentences, vars(changes), estimate)
 
 
-def _adapter(shipped: Classifier) -> Adapt:
-    if isinstance(shipped, Forest):
-        return partial(adapted_forest, shipped)
+def _adapter(detector: str, shipped: Classifier) -> Adapt:
     if isinstance(shipped, HogSvm):  # Nearly all its examples are among its support vectors.
         examples = Examples.of(shipped.support(), False)._replace(is_smoke=shipped.weights > 0)
         return partial(adapted_svm, examples, shipped)
+    examples = Examples.from_bytes(read(EXAMPLES, detector))
+    if isinstance(shipped, Forest):
+        return partial(adapted_forest, examples, shipped)
     assert isinstance(shipped, Svm)
-    return partial(adapted_svm, Examples.from_bytes(read(EXAMPLES)), shipped)
+    return partial(adapted_svm, examples, shipped)
 
 
 def _estimate(base: Base, labels: Labels, attempt: int, seed: int) -> Estimate:

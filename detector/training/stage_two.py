@@ -13,7 +13,7 @@ from detector.errors import InputError
 from detector.evaluation.familiar import listing
 from detector.evaluation.manifests import Row
 from detector.isolation import isolated
-from detector.methods import TUNED
+from detector.methods import PAPER
 from detector.progress import Track, silently
 from detector.sensitivity import ALARM_SCORES
 from detector.training.examples import Examples
@@ -50,8 +50,8 @@ def files_of(
     examples = zip(rows, examples_of(recipe, rows, takes, seed), strict=True)
     base = Examples.joined([own for row, own in examples if row.group not in held_out])
     classifier = recipe.fit(base)
-    # The other classifiers hold all that their retraining needs.
-    return ({EXAMPLES: base.to_bytes()} if detector == TUNED else {}) | {
+    # Those of `paper` are too large to keep twice: most are among its support vectors.
+    return ({EXAMPLES: base.to_bytes()} if detector != PAPER else {}) | {
         CLASSIFIER[detector]: classifier.to_bytes(),
         REFERENCES: references_of(rows, [own[0] for own in takes], classifier, scores),
         TRAINING_CLIPS: listing([row for row in rows if row.group not in held_out]),

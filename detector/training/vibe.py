@@ -43,8 +43,8 @@ def fit(pool: Examples, smallest_leaf: int = SMALLEST_LEAF) -> Forest:
     )
 
 
-def forest_of(examples: Examples, smallest_leaf: int = SMALLEST_LEAF) -> Forest:
+def forest_of(examples: Examples, smallest_leaf: int, trees: int = TREES) -> Forest:
     from sklearn.ensemble import RandomForestClassifier
 
-    forest = RandomForestClassifier(TREES, min_samples_leaf=smallest_leaf, random_state=0)
+    forest = RandomForestClassifier(trees, min_samples_leaf=smallest_leaf, random_state=0)
     return Forest.of(forest.fit(examples.features.astype(np.float32), examples.is_smoke))

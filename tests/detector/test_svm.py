@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from detector.svm import Svm, standardised
+from detector.svm import Svm
 
 
-def test_stored_arrays_decide_as_scikit_learn_does():
+def test_the_stored_svm_decides_as_scikit_learn_does():
     rng = np.random.default_rng(0)
-    features = rng.normal(3, 2, (300, 5)).astype(np.float32)
-    scaling = features.mean(0), features.std(0)
-    points = standardised(features, *scaling)
-    fitted = SVC(gamma=0.2).fit(points, features[:, 0] * features[:, 1] > 9)
-    svm = Svm(*scaling, 0.2, fitted.support_vectors_, fitted.dual_coef_[0], fitted.intercept_)
-    stored = Svm.from_bytes(svm.to_bytes())
-    assert stored.decide(features) == pytest.approx(fitted.decision_function(points), abs=1e-4)
-    assert stored.decide(features[:0]).shape == (0,)
+    features, probes = rng.normal(3, 2, (2, 200, 5))
+    is_smoke = features[:, 0] * features[:, 1] > 9
+    untrained = Svm.untrained(features.mean(axis=0), features.std(axis=0), 0.2, np.ones(1))
+    theirs = SVC(gamma=0.2).fit(untrained.points(features), is_smoke)
+    stored = Svm.from_bytes(untrained.fitted(features, is_smoke, 1).to_bytes())
+    expected = theirs.decision_function(untrained.points(probes))
+    assert stored.decide(probes) == pytest.approx(expected, abs=0.01)

@@ -11,6 +11,7 @@ from detector.analysis import Analysis
 from detector.errors import InputError
 from detector.live.rehearsal import Rehearsal
 from detector.methods.registry import load_method
+from detector.sensitivity import ALARM_SCORES
 from detector.sources.paths import open_path
 from detector.svm import Svm
 from detector.synthetic.sample import FIRE
@@ -66,7 +67,7 @@ def test_snapshots_alarm_within_five_pictures(tmp_path, pictures, interval_s):
 
 
 def test_a_rehearsal_counts_what_each_sensitivity_would_raise(false_alarm_clip):
-    rehearsal = Rehearsal()
+    rehearsal = Rehearsal(ALARM_SCORES["tuned"])
     with open_path(false_alarm_clip) as source:
         looks = [look for _, look in Analysis(source, load_method(), "low").steps() if look]
     assert [name for look in looks for name in rehearsal.alarms_at(look)] == ["high"]

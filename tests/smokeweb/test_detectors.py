@@ -1,5 +1,7 @@
 """The published methods in the application."""
 
+from itertools import islice
+
 import pytest
 
 from smokeweb.analysis import tasks
@@ -7,19 +9,22 @@ from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.cameras.models import Camera
 from smokeweb.events.models import Event
 from smokeweb.learning.models import SiteModel
-from tests.clips import encode, pictures_of
+from tests.clips import encode, read_frames
 from tests.smokeweb.calls import call
 
 
-@pytest.mark.parametrize(
-    ("name", "clip"), [("paper", "fog-mountain-conifers"), ("vibe", "fog-mountain-conifers")]
-)
+@pytest.mark.parametrize(("name", "clip"), [("paper", "moon-veil"), ("vibe", "altocumulus")])
 def test_labels_retrain_the_detector_that_raised_their_events(
     name, clip, corpus, analysed, operator, site, tmp_path
 ):
-    short = encode(tmp_path / "a.mp4", pictures_of(corpus / f"clips/{clip}.mp4")[:50])
-    upload = analysed(short, detector=name)
-    [*events] = Event.objects.filter(run__detector=name)
+    frames = islice(read_frames(corpus / f"clips/cloud-sky-{clip}.mp4"), 60)
+    pictures = (frame.picture(*frame.size_px) for frame in frames)
+    upload = analysed(
+        encode(tmp_path / "a.mp4", pictures, options={"crf": "0"}),
+        detector=name,
+        sensitivity="high",
+    )
+    [*events] = Event.objects.filter(run__detector=name, sensitivity="high")
     call(operator, "put", f"/events/{events[0].pk}/label", verdict="false_alarm")
     for detector in "tuned", name:
         call(operator, "post", f"/sites/{site.pk}/models?detector={detector}")

@@ -13,7 +13,7 @@ def test_an_admin_adds_changes_and_removes_members(admin, outsider, site):
     page = f"/sites/{site.pk}/settings/"
     admin.post(page, {"username": "new", "password": PASSWORD, "role": Role.VIEWER})
     admin.post(page, {"username": "Outsider", "role": Role.VIEWER})
-    assert Client().login(username="new", password=PASSWORD)
+    assert Client().post("/login/", {"username": "new", "password": PASSWORD}).status_code == 302
     for name, form in ("new", {"role": Role.OPERATOR}), ("outsider", {"remove": 1}):
         admin.post(
             f"/sites/{site.pk}/members/{site.memberships.get(user__username=name).pk}/", form

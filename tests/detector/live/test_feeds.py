@@ -24,7 +24,7 @@ def address(url, kind="stream", **more):
 
 
 def tried(*arguments, **more):
-    [trial] = try_camera(address(*arguments, **more))
+    [trial] = try_camera(address(*arguments, **more), "tuned")
     return trial
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -139,7 +141,13 @@ def test_the_stored_forest_scores_as_scikit_learn_does(fitted):
     assert forest.score(points) == pytest.approx(fitted.predict_proba(points)[:, 1], abs=1e-6)
 
 
-def test_a_forest_learns_only_in_the_leaves_that_an_example_reaches(fitted):
-    forest, points = Forest.of(fitted), np.array([[2, 2, 0, 0, 0], [-2, -2, 0, 0, 0]], np.float32)
-    before, after = forest.score(points), forest.taught(points[:0], points[:1], 500).score(points)
-    assert (before[0] > 0.5 > after[0], after[1]) == (True, before[1])
+def test_a_correction_only_ever_moves_a_score_its_own_way(fitted):
+    forest, points = Forest.of(fitted), np.random.default_rng(1).normal(size=(200, 5))
+    own = replace(forest, smoke_share=4 * forest.smoke_share - 2)
+    lower, higher = (
+        Forest.from_bytes(replace(forest, **{name: own}).to_bytes()).score(points)
+        for name in ("quieter", "keener")
+    )
+    plain = forest.score(points)
+    assert ((lower >= 0) & (lower <= plain) & (plain <= higher) & (higher <= 1)).all()
+    assert 0 < np.mean(lower == plain) < 1
