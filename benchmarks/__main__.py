@@ -6,13 +6,26 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import alerts, cameras, detection, faults, learning, published, push, scale, web
+from benchmarks import (
+    alerts,
+    cameras,
+    commands,
+    detection,
+    faults,
+    learning,
+    published,
+    push,
+    scale,
+    web,
+)
 from benchmarks.accuracy import ablation, limits, mislabelling, onsets, retraining, robustness
 from benchmarks.accuracy.corpus import Corpus
 from benchmarks.footage import Footage
 
 SUITES: dict[str, Callable[[Footage, Path], Iterator[object]]] = {
     "detection": detection.measure,
+    "memory": detection.measure_memory,
+    "commands": commands.measure,
     "published": published.measure,
     "web": web.measure,
     "cameras": cameras.measure,

@@ -10,7 +10,7 @@ from pathlib import Path
 import av
 
 import detector
-from benchmarks.footage import FPS, FULL_HD, SD, SECONDS, Footage
+from benchmarks.footage import FPS, FULL_HD, SD, SECONDS, Footage, Scene
 from benchmarks.processes import family_pss_mb
 from benchmarks.table import Row, growth
 from tests.clips import repeat
@@ -18,16 +18,26 @@ from tests.server import SMOKEWEB
 
 ROUNDS = 5
 LAPS = 3
+TARGETS: dict[tuple[Scene, tuple[int, int]], float] = {
+    ("quiet", SD): 1.3,
+    ("traffic", SD): 1.75,
+    ("smoke", SD): 3,
+    ("quiet", FULL_HD): 1.1,
+    ("traffic", FULL_HD): 1.2,
+    ("smoke", FULL_HD): 1.5,
+}
 
 
 def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
-    for size, target in (SD, 2.5), (FULL_HD, 1.5):
-        for scene in "traffic", "smoke":
-            clip = repeat(footage.clip(scene, size), scratch / "clip.mp4", LAPS)
-            name = f"CPU against decoding alone: {scene}, {size[0]}x{size[1]}"
-            yield _against_decoding(name, clip, target if scene == "traffic" else None)
+    for (scene, size), target in TARGETS.items():
+        clip = repeat(footage.clip(scene, size), scratch / "clip.mp4", LAPS)
+        name = f"CPU against decoding alone: {scene}, {size[0]}x{size[1]}"
+        yield _against_decoding(name, clip, target)
     wall_s = statistics.median(command_wall_s(footage.clip("traffic", SD)) for _ in range(ROUNDS))
     yield Row("`smokeweb detect` on 10 s at 720x576, start to exit", wall_s, " s", 1.5)
+
+
+def measure_memory(footage: Footage, scratch: Path) -> Iterator[Row]:
     hour = repeat(footage.clip("smoke", FULL_HD), scratch / "hour.mp4", 3600 // SECONDS)
     yield from _memory(hour)
 

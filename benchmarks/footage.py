@@ -14,7 +14,7 @@ from detector.sources.video import Video
 from detector.synthetic.sample import FIRE, sample_pictures
 from tests.corpus import CHECKOUT, find_corpus
 
-Scene = Literal["traffic", "smoke"]
+Scene = Literal["quiet", "traffic", "smoke"]
 QVGA, SD, FULL_HD = (320, 240), (720, 576), (1920, 1080)
 BITS_PER_S = {QVGA: 300_000, SD: 1_000_000, FULL_HD: 4_000_000}
 FPS, SECONDS = 25, 10
@@ -37,9 +37,11 @@ class Footage:
         return path
 
     def _pictures(self, scene: Scene) -> Iterator[Image]:
-        if self._corpus:
+        if self._corpus and scene in CORPUS_CLIPS:
             with (self._corpus / "clips" / CORPUS_CLIPS[scene]).open("rb") as file:
                 yield from (frame.fitted(720) for frame in Video(file).frames())
+        elif scene == "quiet":
+            yield from sample_pictures([], SECONDS)
         elif scene == "smoke":
             yield from islice(sample_pictures([FIRE], 30), 100, None)
         else:

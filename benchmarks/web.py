@@ -19,7 +19,7 @@ def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
     server.add_owner()
     start = time.perf_counter()
     with server:
-        yield Row("`smokeweb serve` to healthy", time.perf_counter() - start, " s")
+        yield Row("`smokeweb serve` to healthy", time.perf_counter() - start, " s", 4)
         site = server.add_site()
         clip = repeat(footage.clip("smoke", SD), scratch / "clip.mp4", 30)
         yield from _upload(server, site, clip)
@@ -31,10 +31,10 @@ def _upload(server: Server, site: int, clip: Path) -> Iterator[Row]:
     upload = server.upload(site, clip)
     start = time.perf_counter()
     wait_for(lambda: server.events(f"upload={upload}"), every_s=0.02)
-    yield Row("Last byte of an upload to its first event", time.perf_counter() - start, " s")
+    yield Row("Last byte of an upload to its first event", time.perf_counter() - start, " s", 1.5)
     wait_for(lambda: server.call("GET", f"/uploads/{upload}")["state"] == "done", every_s=0.2)
     ratio = (time.perf_counter() - start) / command_s
-    yield Row("Analysis of a 5-minute upload against the command line", ratio, "x")
+    yield Row("Analysis of a 5-minute upload against the command line", ratio, "x", 1.3)
     [event] = server.events(f"upload={upload}")
     yield page_row(server, "Result page", f"/uploads/{upload}/")
     yield page_row(server, "Upload page", f"/sites/{site}/uploads/")

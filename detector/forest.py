@@ -32,7 +32,8 @@ class Forest(Arrays):
         trees = [estimator.tree_ for estimator in fitted.estimators_]
         roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
         columns = zip(*map(_nodes_of, trees, roots), strict=True)
-        return cls(roots.astype(np.int32), *(np.concatenate(own) for own in columns))
+        children, feature, threshold, smoke_share = map(np.concatenate, columns)
+        return cls(roots.astype(np.int32), children, feature, threshold, smoke_share)
 
     def score(self, features: Floats) -> Floats:
         scores = np.asarray(self.smoke_share[self.leaves(features)].mean(axis=1))

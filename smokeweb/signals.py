@@ -12,3 +12,18 @@ previewed = Signal()
 
 def announce(model: type[models.Model], pk: object, site_id: int) -> None:
     transaction.on_commit(lambda: changed.send_robust(model, pk=pk, site_id=site_id))
+
+
+class Announcing(models.Model):
+    """A row of a site that workers and people may change at the same moment."""
+
+    class Meta:
+        abstract = True
+
+    def change(self, only_if: models.Q, **values: object) -> bool:
+        """Sets the values unless someone else got there first, and says which it was."""
+        if not type(self)._default_manager.filter(only_if, pk=self.pk).update(**values):
+            return False
+        vars(self).update(values)
+        announce(type(self), self.pk, self.serializable_value("site"))
+        return True

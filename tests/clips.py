@@ -1,6 +1,7 @@
 """Makes real video files for tests."""
 
 from fractions import Fraction
+from itertools import islice
 
 import av
 import numpy as np
@@ -42,15 +43,15 @@ def encode(path, pictures, codec="libx264", fps=25, *, pixels="yuv420p", contain
     return path
 
 
-def repeat(source, target, times):
-    """The clip several times over, without encoding it again."""
+def repeat(source, target, times, frames=None):
+    """The clip, or its first frames, several times over, without encoding it again."""
     with av.open(str(target), "w") as output:
         stream = None
         for lap in range(times):
             with av.open(str(source)) as clip:
                 video = clip.streams.video[0]
                 stream = stream or output.add_stream_from_template(video)
-                for packet in clip.demux(video):
+                for packet in islice(clip.demux(video), frames):
                     if packet.size:
                         packet.pts += lap * video.duration
                         packet.dts += lap * video.duration

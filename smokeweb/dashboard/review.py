@@ -24,7 +24,7 @@ class Queue(Paginator):
     """Counting a million events would take longer than all the rest of the page."""
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         return cast("QuerySet[Event]", self.object_list).order_by()[:COUNTED].count()
 
 

@@ -10,7 +10,7 @@ from detector.weights import shipped_version
 from smokeweb import storage
 from smokeweb.choices import detector_field
 from smokeweb.events.models import Label
-from smokeweb.signals import announce
+from smokeweb.signals import Announcing
 from smokeweb.sites.models import Site
 
 
@@ -27,7 +27,7 @@ class SiteModelManager(models.Manager["SiteModel"]):
         return super().get_queryset().defer("classifier")
 
 
-class SiteModel(models.Model):
+class SiteModel(Announcing):
     """One retraining, and the classifier that it gave if it passed the gate."""
 
     site = models.ForeignKey(Site, models.CASCADE, related_name="site_models")
@@ -65,14 +65,6 @@ class SiteModel(models.Model):
     def is_outdated(self) -> bool:
         """A release has changed the features, so its classifier would judge the wrong numbers."""
         return self.base_model != shipped_version(self.detector)
-
-    def change(self, only_if: Q, **values: object) -> bool:
-        """Sets the values unless someone else got there first, and says which it was."""
-        if not SiteModel.objects.filter(only_if, pk=self.pk).update(**values):
-            return False
-        vars(self).update(values)
-        announce(SiteModel, self.pk, self.site_id)
-        return True
 
 
 class Switch(models.Model):

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from smokeweb import storage
 from smokeweb.choices import detector_field, sensitivity_field
-from smokeweb.signals import announce
+from smokeweb.signals import Announcing, announce
 from smokeweb.sites.models import Site
 
 
@@ -20,7 +20,7 @@ class State(models.TextChoices):
     CANCELLED = "cancelled"
 
 
-class Upload(models.Model):
+class Upload(Announcing):
     site = models.ForeignKey(Site, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField()
@@ -46,15 +46,6 @@ class Upload(models.Model):
     @property
     def folder(self) -> str:
         return f"uploads/{self.pk}"
-
-    def change(self, only_if: models.Q, **values: object) -> bool:
-        """Sets the values unless someone else got there first, and says which it was."""
-        if not Upload.objects.filter(only_if, pk=self.pk).update(**values):
-            return False
-        for field, value in values.items():
-            setattr(self, field, value)
-        announce(Upload, self.pk, self.site_id)
-        return True
 
 
 class Part(models.Model):

@@ -1,7 +1,5 @@
 """The published methods in the application."""
 
-from itertools import islice
-
 import pytest
 
 from smokeweb.analysis import tasks
@@ -9,7 +7,7 @@ from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.cameras.models import Camera
 from smokeweb.events.models import Event
 from smokeweb.learning.models import SiteModel
-from tests.clips import encode, read_frames
+from tests.clips import repeat
 from tests.smokeweb.calls import call
 
 
@@ -17,14 +15,9 @@ from tests.smokeweb.calls import call
 def test_labels_retrain_the_detector_that_raised_their_events(
     name, clip, corpus, analysed, operator, site, tmp_path
 ):
-    frames = islice(read_frames(corpus / f"clips/cloud-sky-{clip}.mp4"), 60)
-    pictures = (frame.picture(*frame.size_px) for frame in frames)
-    upload = analysed(
-        encode(tmp_path / "a.mp4", pictures, options={"crf": "0"}),
-        detector=name,
-        sensitivity="high",
-    )
-    [*events] = Event.objects.filter(run__detector=name, sensitivity="high")
+    short = repeat(corpus / f"clips/cloud-sky-{clip}.mp4", tmp_path / "a.mp4", 1, frames=60)
+    upload = analysed(short, detector=name)
+    [*events] = Event.objects.filter(run__detector=name)
     call(operator, "put", f"/events/{events[0].pk}/label", verdict="false_alarm")
     for detector in "tuned", name:
         call(operator, "post", f"/sites/{site.pk}/models?detector={detector}")
