@@ -20,7 +20,7 @@ from smokeweb.sites.models import Site
 def save(form: RuleForm, user: User) -> Rule:
     deed = "Changed" if form.instance.pk else "Added"
     rule: Rule = form.save()
-    rule.alerts.filter(state=State.PENDING, sending_until=None).update(due_at=timezone.now())
+    rule.alerts.filter(state=State.PENDING).exclude(error="").update(due_at=timezone.now())
     _record(rule, user, deed)
     return rule
 

@@ -1,12 +1,15 @@
 """Sends what is in the outbox, at least once. An alert counts as sent only after it was."""
 
 import logging
+from collections import defaultdict
 from datetime import datetime, timedelta
+from threading import Semaphore
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from smokeweb import runtime
 from smokeweb.alerts import channels
 from smokeweb.alerts.models import Alert, Kind, Rule, State, Undelivered
 from smokeweb.signals import announce
@@ -22,6 +25,8 @@ RETRY_SHARE = 0.15
 """Of an alert's age: a receiver that was down for a minute has it ten seconds later."""
 GIVE_UP = timedelta(days=3)
 
+_room_by_rule: dict[int, Semaphore] = defaultdict(lambda: Semaphore(AT_ONCE))
+
 
 def due() -> QuerySet[Alert]:
     """A recovery waits for the notice of its fault."""
@@ -33,16 +38,20 @@ def due() -> QuerySet[Alert]:
     return pending.filter(is_wanted, due_at__lte=now).exclude(is_early)
 
 
+def deliver_due(rule_id: int) -> None:
+    if (room := _room_by_rule[rule_id]).acquire(blocking=False):
+        try:
+            while not runtime.stopping.is_set() and (alert := claim_next(rule_id)):
+                attempt(alert)
+        finally:
+            room.release()
+
+
 def claim_next(rule_id: int) -> Alert | None:
     """One that was never tried comes first, so that new smoke waits behind no old failure."""
-    now = timezone.now()
-    sending = Alert.objects.filter(rule=rule_id, state=State.PENDING, sending_until__gt=now)
-    while sending.count() < AT_ONCE and (
-        alert := due().filter(rule=rule_id).order_by("attempts", "created_at").first()
-    ):
+    while alert := due().filter(rule=rule_id).order_by("attempts", "created_at").first():
         unclaimed = Alert.objects.filter(pk=alert.pk, attempts=alert.attempts, state=State.PENDING)
-        until = now + SENDING
-        if unclaimed.update(attempts=F("attempts") + 1, due_at=until, sending_until=until):
+        if unclaimed.update(attempts=F("attempts") + 1, due_at=timezone.now() + SENDING):
             return Alert.objects.defer(None).select_related("rule").get(pk=alert.pk)
     return None
 
@@ -74,6 +83,6 @@ def _note(alert: Alert, error: str, now: datetime) -> None:
         wait_s = min(max(FIRST_RETRY_S, RETRY_SHARE * age.total_seconds()), LONGEST_RETRY_S)
         outcome = {"due_at": now + timedelta(seconds=wait_s)}
     pending = Alert.objects.filter(pk=alert.pk, state=State.PENDING)
-    pending.update(error=error, sending_until=None, **outcome)
+    pending.update(error=error, **outcome)
     note_error(alert.rule, error)
     announce(Alert, alert.pk, alert.site_id)

@@ -1,7 +1,6 @@
 from celery import shared_task
 from django.db.models import Q
 
-from smokeweb import runtime
 from smokeweb.alerts import actions, channels, delivery, faults, home_assistant, smoke
 from smokeweb.alerts.models import Rule
 from smokeweb.celery import enqueue
@@ -9,8 +8,7 @@ from smokeweb.celery import enqueue
 
 @shared_task(name="deliver_alerts")
 def deliver_alerts(rule_id: int) -> None:
-    while not runtime.stopping.is_set() and (alert := delivery.claim_next(rule_id)):
-        delivery.attempt(alert)
+    delivery.deliver_due(rule_id)
 
 
 @shared_task(name="attend_mqtt")

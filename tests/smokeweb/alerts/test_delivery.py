@@ -1,7 +1,9 @@
+import io
 import json
 import posixpath
 
 import pytest
+import requests
 from standardwebhooks import Webhook
 
 from smokeweb.alerts import delivery
@@ -84,6 +86,34 @@ def test_an_alert_whose_sender_died_is_sent_again(add_rule, camera, alarm, deliv
     wait(seconds=21)
     deliver()
     assert webhooks.types() == ["smoke.detected"]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "tgram://123456789:abcdefg_hijklmnop/100",
+        "slack://xoxb-1234-1234-abc124/#yard",
+        f"discord://{'i' * 24}/{'t' * 64}",
+        f"pover://{'u' * 30}@{'a' * 30}",
+    ],
+)
+def test_hosted_services_are_handed_the_picture(url, add_rule, camera, alarm, deliver, monkeypatch):
+    """Nothing leaves the process: the transport is a stand-in that agrees to everything."""
+    bodies = []
+
+    def answer(adapter, request, **_):
+        bodies.append(request.body if isinstance(request.body, bytes) else b"")
+        reply = {"ok": True, "channel": "C1", "file_id": "F1", "files": [{"id": "F1"}]}
+        response = requests.Response()
+        response.status_code, response.request = 200, request
+        response.raw = io.BytesIO(json.dumps(reply | {"upload_url": "https://a.invalid"}).encode())
+        return response
+
+    monkeypatch.setattr(requests.adapters.HTTPAdapter, "send", answer)
+    assert add_rule(url=url).status_code == 200
+    alarm(camera)
+    deliver()
+    assert any(b"frame" in body for body in bodies), Alert.objects.get().error
 
 
 def test_a_test_is_tried_once_and_logged(add_rule, operator, site, deliver, webhooks, wait):
