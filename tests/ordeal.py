@@ -1,7 +1,5 @@
 """Breaks a production installation again and again, under load, and counts what was lost."""
 
-import os
-import shutil
 import signal
 import subprocess
 import threading
@@ -107,8 +105,9 @@ class Ordeal(ExitStack):
         self._recover()
 
     def fill_disk(self):
-        with (filler := self._disk / "filler").open("wb") as file:
-            os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(self._disk).free - 2**20)
+        with (filler := self._disk / "filler").open("wb", buffering=0) as file, suppress(OSError):
+            while file.write(bytes(2**22)):
+                pass
         self._recover(hold_s=8)
         filler.unlink()
 

@@ -1,5 +1,6 @@
 """What runs on each clip, in a child process. Each yields None as a sign of life."""
 
+import math
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import NamedTuple
@@ -7,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from detector.analysis import Analysis
-from detector.blocks import Image
+from detector.blocks import Grid, Image
 from detector.evaluation.manifests import Row
 from detector.methods.base import Proposal
 from detector.methods.method import Method
+from detector.methods.paper.proposer import PaperProposer
 from detector.methods.registry import CLASSIFIERS, proposer_of
 from detector.results import Result
 from detector.sources.frames import Frame
@@ -53,10 +55,17 @@ def scores(
         yield Scored(analysis.result(row.file.name), times_s, np.array(grids), np.array(suspects))
 
 
+class _AtEvenOdds(PaperProposer):
+    """Undoes the two clear patches that training shows for each one of smoke."""
+
+    def _judge_blocks(self, picture: Image) -> Grid:
+        return super()._judge_blocks(picture) + math.log(2)
+
+
 def first_bursts(row: Row, stage_one: StageOne) -> Iterator[list[Proposal] | None]:
     frames = islice(_from_its_smoke(row), BURSTS * published.BURST_EVERY_FRAMES)
     proposals = []
-    for proposal in published.in_bursts(proposer_of(stage_one), frames):
+    for proposal in published.in_bursts(_AtEvenOdds(*stage_one.files.values()), frames):
         proposals += [proposal._replace(vci=np.empty(0))] if proposal else []
         yield None
     yield proposals

@@ -42,8 +42,8 @@ def run() -> Page:
     method = f"""
         For `paper`, a DNCNN is trained for {STEPS} steps on the patches of that share of the stills, with one seed. It judges
         the 26th and the 126th frame of each scored clip, counted from where any smoke begins. The SVM is fitted to the
-        same frames of the other folds. Each cell has AR, RR and FAR. A network this narrow, trained this briefly, may
-        pass no block at all, and its AR is then only the share of clear frames.
+        same frames of the other folds. Each cell has AR, RR and FAR. Trained this briefly, the networks rate no block above a half,
+        so here a block is suspect above a third, the share of smoke in their batches.
         The forest's accuracy is on the patches of the [texture experiment](textures.md).
         """
     lines = (
@@ -70,7 +70,7 @@ def _networks() -> Iterator[bytes]:
 
 def _rates(stage_one: StageOne) -> Sequence[Rates]:
     rows, recipe = [row for row in clips() if row.scored], RECIPES[PAPER]
-    key = b"".join(stage_one.files.values())
+    key = b"even odds" + b"".join(stage_one.files.values())
     bursts = list(
         zip(rows, for_each(rows, f"{JOBS}:first_bursts", stage_one, key=key), strict=True)
     )
@@ -78,8 +78,6 @@ def _rates(stage_one: StageOne) -> Sequence[Rates]:
     frames = [(row, proposal.suspects) for row, own in bursts for proposal in own]
     is_smoke = [shows_smoke(row, suspects.time_s) for row, suspects in frames]
     first = [bool(suspects.blocks.any()) for _, suspects in frames]
-    if not any(first):
-        return [frame_rates(is_smoke, first)] * 2
     svms = {fold: recipe.fit(pool.without(fold)) for fold in {row.fold for row in rows}}
     both = [suspects.scores(svms[row.fold]).max() >= 0.5 for row, suspects in frames]
     return frame_rates(is_smoke, first), frame_rates(is_smoke, both)
