@@ -104,7 +104,7 @@ def test_an_alarm_comes_first_and_sounds_until_anyone_acknowledges(
         expect(wall.locator(".tile").first).to_contain_text(
             re.compile("Demo yard.*Synthetic.*Smoke", re.S)
         )
-        wall.wait_for_function("beeps >= 2")
+        wall.wait_for_function("() => beeps >= 2")
         expect(wall.get_by_role("button", name="Acknowledge")).to_be_hidden()
         assert wall.evaluate("document.documentElement.scrollHeight <= innerHeight")
         page.get_by_role("button", name="Acknowledge").click()

@@ -22,7 +22,7 @@ def test_a_false_alarm_is_labelled_learnt_gone_and_back_after_a_rollback(
     result = f"{server.url}/uploads/{analysed(server, site, false_alarm_clip, 'high')}/"
     open_live(page, f"{server.url}/sites/{site}/review/")
     expect_loaded(page.locator("#bench .vci"))
-    page.wait_for_function("document.querySelector('#bench video').videoWidth > 0")
+    page.wait_for_function("() => document.querySelector('#bench video').videoWidth > 0")
     page.keyboard.press("1")
     expect(page.locator("#queue")).to_contain_text("False alarm (cloud), by owner")
 
@@ -66,7 +66,7 @@ def test_the_queue_moves_on_undoes_and_labels_in_bulk(page, server, smoke_clip):
 def test_missed_smoke_is_marked_with_a_dragged_box(page, server, clear_clip):
     site = server.add_site()
     open_live(page, f"{server.url}/uploads/{analysed(server, site, clear_clip)}/")
-    page.wait_for_function("document.querySelector('video').videoWidth > 0")
+    page.wait_for_function("() => document.querySelector('video').videoWidth > 0")
     page.get_by_role("button", name="Mark missed smoke").click()
     sheet = page.locator(".sheet").bounding_box()
     for share, act in (0.75, page.mouse.down), (0.25, page.mouse.up):
