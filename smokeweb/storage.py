@@ -58,6 +58,13 @@ def read(file: FieldFile) -> bytes:
         return content.read()
 
 
+def read_or_nothing(file: FieldFile) -> bytes:
+    """For a picture that the caller can do without."""
+    with suppress(OSError):
+        return read(file)
+    return b""
+
+
 @contextmanager
 def opened(name: str) -> Iterator[IO[bytes]]:
     if not name:

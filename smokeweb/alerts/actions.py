@@ -1,6 +1,5 @@
 """Every change that a person makes to rules and mutes. Each is logged."""
 
-from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -36,11 +35,8 @@ def test(rule: Rule) -> Alert:
     """It takes the way of a real alert, with the site's latest picture, and is tried once."""
     if waiting := rule.alerts.filter(kind=Kind.TEST, state=State.PENDING).first():
         return waiting
-    picture = b""
-    if event := rule.site.events.exclude(frame="").exclude(camera=None).first():
-        with suppress(OSError):
-            picture = storage.read(event.frame)
-    return notices.of_test(rule, picture)
+    event = rule.site.events.exclude(frame="").exclude(camera=None).first()
+    return notices.of_test(rule, storage.read_or_nothing(event.frame) if event else b"")
 
 
 @transaction.atomic

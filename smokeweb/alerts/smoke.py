@@ -4,7 +4,6 @@ Nothing is remembered of what a mute, a cool-down or an off-hour held back: the 
 about for as long as it is open, and so alerts as soon as they end.
 """
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db.models import Q
@@ -32,7 +31,7 @@ def consider(event: Event, picture: bytes | None = None, is_new: bool = False) -
     for rule in rules:
         own = [alert for alert in earlier if alert.rule_id == rule.pk]
         if kind := _owed(rule, event, own, now, event.is_open or is_new):
-            picture = picture or _stored_picture(event)
+            picture = picture or storage.read_or_nothing(event.frame)
             notices.of_smoke(rule, kind, len(own), event, picture)
 
 
@@ -70,9 +69,3 @@ def _is_cooling(rule: Rule, event: Event, now: datetime) -> bool:
     lately = rule.alerts.filter(kind=Kind.SMOKE, camera=event.camera_id, created_at__gt=since)
     boxes = lately.exclude(event=None).values_list("event__box", flat=True)
     return bool(rule.cooldown_s) and any(map(event.touches, boxes))
-
-
-def _stored_picture(event: Event) -> bytes:
-    with suppress(OSError):
-        return storage.read(event.frame)
-    return b""

@@ -1,6 +1,5 @@
 """Records what a camera's child found. An alarm is written whether or not the lease still holds."""
 
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from django.db.models import Q
@@ -25,16 +24,19 @@ def record_alarm(camera: Camera, alarm: Alarm) -> None:
         # Two workers may both be writing, if one of them hung and has come back.
         Camera.objects.filter(pk=camera.pk).select_for_update(no_key=True).get()
         is_known = Run.objects.filter(pk=alarm.run_id).exists()
-        if not is_known and (event := _twin_of(camera, alarm)):
-            event.ended_at = max(event.ended_at, _moment(alarm, alarm.evidence.event.end_s))
-            event.box = max(event.box, alarm.evidence.event.box, key=lambda box: Box(*box).area)
-            event.is_open = alarm.is_open
-            event.save(update_fields=["ended_at", "box", "is_open"])
-            announce(Event, event.pk, event.site_id)
-            is_known = True
-        else:
-            event = _write(camera, alarm, recorder)
-        smoke.consider(event, alarm.evidence.frame_jpeg, is_new=not is_known)
+        twin = None if is_known else _twin_of(camera, alarm)
+        event = _extended(twin, alarm) if twin else _write(camera, alarm, recorder)
+        smoke.consider(event, alarm.evidence.frame_jpeg, is_new=not (is_known or twin))
+
+
+def _extended(event: Event, alarm: Alarm) -> Event:
+    found = alarm.evidence.event
+    event.ended_at = max(event.ended_at, _moment(alarm, found.end_s))
+    event.box = max(event.box, found.box, key=lambda box: Box(*box).area)
+    event.is_open = alarm.is_open
+    event.save(update_fields=["ended_at", "box", "is_open"])
+    announce(Event, event.pk, event.site_id)
+    return event
 
 
 def _write(camera: Camera, alarm: Alarm, recorder: Recorder) -> Event:
@@ -99,7 +101,4 @@ def record_view(camera: Camera, view: UsualView) -> None:
 
 def usual_view(camera: Camera) -> bytes | None:
     """Only ignored areas need the view to outlast a restart."""
-    if camera.ignored_blocks:
-        with suppress(OSError):
-            return storage.read(camera.usual_view)
-    return None
+    return (storage.read_or_nothing(camera.usual_view) or None) if camera.ignored_blocks else None
