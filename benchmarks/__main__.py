@@ -9,6 +9,7 @@ import pytest
 from benchmarks import (
     alerts,
     cameras,
+    capacity,
     commands,
     detection,
     faults,
@@ -29,6 +30,7 @@ SUITES: dict[str, Callable[[Footage, Path], Iterator[object]]] = {
     "published": published.measure,
     "web": web.measure,
     "cameras": cameras.measure,
+    "capacity": capacity.measure,
     "learning": learning.measure,
     "scale": scale.measure,
     "push": push.measure,

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-import psutil
-
 from benchmarks.footage import SD, Footage
-from benchmarks.processes import family_pss_mb
+from benchmarks.processes import family_cpu_s, family_pss_mb
 from benchmarks.table import Row, growth, p95
 from benchmarks.web import page_row
 from tests.chromium import chromium, log_in, open_live
@@ -47,7 +45,7 @@ def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
 
         lags_s: list[float] = []
         memory_mb: list[float] = []
-        cpu_s, start = _family_cpu_s(server.process.pid), time.monotonic()
+        cpu_s, start = family_cpu_s(server.process.pid), time.monotonic()
         while (now_s := time.monotonic() - start) < SECONDS:
             for index, feed in enumerate(feeds[:BURNING]):
                 phase_s = (now_s + index * CYCLE_S / BURNING) % CYCLE_S
@@ -55,7 +53,7 @@ def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
             lags_s += [c["lag_s"] for c in server.call("GET", f"/cameras?site={site}")["items"]]
             memory_mb.append(family_pss_mb(server.process.pid) / CAMERAS)
             page.wait_for_timeout(SAMPLE_EVERY_S * 1000)
-        cores = (_family_cpu_s(server.process.pid) - cpu_s) / SECONDS
+        cores = (family_cpu_s(server.process.pid) - cpu_s) / SECONDS
 
         events, arrivals = server.events(f"site={site}&limit=1000"), page.evaluate("arrivals")
         delays_ms = [
@@ -75,8 +73,3 @@ def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
         yield Row("Alarm to browser, 95th percentile", p95(delays_ms), " ms", 250, counted)
         yield page_row(server, "Dashboard under that load", f"/sites/{site}/")
         yield page_row(server, "History under that load", f"/sites/{site}/history/")
-
-
-def _family_cpu_s(pid: int) -> float:
-    root = psutil.Process(pid)
-    return sum(sum(process.cpu_times()[:2]) for process in (root, *root.children(recursive=True)))

@@ -10,7 +10,7 @@ from pathlib import Path
 import av
 
 import detector
-from benchmarks.footage import FPS, FULL_HD, SD, SECONDS, Footage, Scene
+from benchmarks.footage import FPS, FULL_HD, H264, H265, SD, SECONDS, UHD, Footage, Scene, Size
 from benchmarks.processes import family_pss_mb
 from benchmarks.table import Row, growth
 from tests.clips import repeat
@@ -18,21 +18,26 @@ from tests.server import SMOKEWEB
 
 ROUNDS = 5
 LAPS = 3
-TARGETS: dict[tuple[Scene, tuple[int, int]], float] = {
-    ("quiet", SD): 1.3,
-    ("traffic", SD): 1.75,
-    ("smoke", SD): 3,
-    ("quiet", FULL_HD): 1.1,
-    ("traffic", FULL_HD): 1.2,
-    ("smoke", FULL_HD): 1.5,
+TARGETS: dict[tuple[Scene, Size, str], float | None] = {
+    ("quiet", SD, H264): 1.3,
+    ("traffic", SD, H264): 1.75,
+    ("smoke", SD, H264): 3,
+    ("quiet", FULL_HD, H264): 1.1,
+    ("traffic", FULL_HD, H264): 1.2,
+    ("smoke", FULL_HD, H264): 1.5,
+    ("traffic", SD, H265): None,
+    ("traffic", FULL_HD, H265): None,
+    ("traffic", UHD, H264): None,
+    ("traffic", UHD, H265): None,
 }
 
 
 def measure(footage: Footage, scratch: Path) -> Iterator[Row]:
-    for (scene, size), target in TARGETS.items():
-        clip = repeat(footage.clip(scene, size), scratch / "clip.mp4", LAPS)
-        name = f"CPU against decoding alone: {scene}, {size[0]}x{size[1]}"
-        yield _against_decoding(name, clip, target)
+    for (scene, size, codec), target in TARGETS.items():
+        laps = 1 if size == UHD else LAPS
+        clip = repeat(footage.clip(scene, size, codec), scratch / "clip.mp4", laps)
+        name = f"CPU against decoding alone: {scene}, {size[0]}x{size[1]} {codec}"
+        yield _against_decoding(name, clip, laps, target)
     wall_s = statistics.median(command_wall_s(footage.clip("traffic", SD)) for _ in range(ROUNDS))
     yield Row("`smokeweb detect` on 10 s at 720x576, start to exit", wall_s, " s", 1.5)
 
@@ -61,11 +66,11 @@ def cpu_s(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def _against_decoding(name: str, clip: Path, target: float | None) -> Row:
+def _against_decoding(name: str, clip: Path, laps: int, target: float | None) -> Row:
     works = partial(_decode, clip), partial(detector.detect, clip)
     rounds = [[cpu_s(work) for work in works] for _ in range(ROUNDS)]
     decode_s, detect_s = (statistics.median(times) for times in zip(*rounds, strict=True))
-    to_ms = 1000 / (LAPS * SECONDS * FPS)
+    to_ms = 1000 / (laps * SECONDS * FPS)
     detail = f"{detect_s * to_ms:.2f} against {decode_s * to_ms:.2f} ms a frame"
     return Row(name, detect_s / decode_s, "x", target, detail)
 

@@ -15,8 +15,17 @@ from detector.synthetic.sample import FIRE, sample_pictures
 from tests.corpus import CHECKOUT, find_corpus
 
 Scene = Literal["quiet", "traffic", "smoke"]
-QVGA, SD, FULL_HD = (320, 240), (720, 576), (1920, 1080)
-BITS_PER_S = {QVGA: 300_000, SD: 1_000_000, FULL_HD: 4_000_000}
+Size = tuple[int, int]
+QVGA, SD, FULL_HD, FOUR_MP, UHD = (320, 240), (720, 576), (1920, 1080), (2560, 1440), (3840, 2160)
+MBIT_PER_S = {QVGA: 0.3, SD: 1, FULL_HD: 4, FOUR_MP: 4, UHD: 12}
+H264, H265 = "H.264", "H.265"
+ENCODERS = {
+    H264: ("libx264", {"preset": "veryfast", "sc_threshold": "0"}),
+    H265: (
+        "libx265",
+        {"preset": "ultrafast", "x265-params": "log-level=none:scenecut=0:open-gop=0"},
+    ),
+}
 FPS, SECONDS = 25, 10
 NOISE_LEVELS = 3
 CORPUS_CLIPS = {"traffic": "traffic-motorway-bridge.mp4", "smoke": "bilkent-forest5.mp4"}
@@ -28,11 +37,11 @@ class Footage:
         self.description = "from the corpus" if self._corpus else "rendered, for want of a corpus"
         self._cache = CHECKOUT / "build/benchmarks" / ("corpus" if self._corpus else "rendered")
 
-    def clip(self, scene: Scene, size: tuple[int, int]) -> Path:
-        path = self._cache / f"{scene}-{size[1]}.mp4"
+    def clip(self, scene: Scene, size: Size, codec: str = H264) -> Path:
+        path = self._cache / f"{scene}-{size[1]}-{codec}.mp4"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            _encode(self._pictures(scene), size, draft := path.with_name("draft.mp4"))
+            _encode(self._pictures(scene), size, codec, draft := path.with_name("draft.mp4"))
             draft.rename(path)
         return path
 
@@ -57,14 +66,13 @@ def _with_vehicles(picture: Image, index: int) -> Image:
     return picture
 
 
-def _encode(pictures: Iterator[Image], size: tuple[int, int], path: Path) -> None:
-    rate = str(BITS_PER_S[size])
-    options = {"preset": "veryfast", "bf": "0", "g": "50", "sc_threshold": "0"}
-    options |= {"b": rate, "maxrate": rate, "bufsize": rate}
+def _encode(pictures: Iterator[Image], size: Size, codec: str, path: Path) -> None:
+    rate, (encoder, own) = str(round(MBIT_PER_S[size] * 1e6)), ENCODERS[codec]
+    options = own | {"bf": "0", "g": "50", "b": rate, "maxrate": rate, "bufsize": rate}
     noise = np.empty((*size[::-1], 3), np.int16)
     cv2.setRNGSeed(0)
     with av.open(str(path), "w") as output:
-        stream = output.add_stream("libx264", FPS, options, width=size[0], height=size[1])
+        stream = output.add_stream(encoder, FPS, options, width=size[0], height=size[1])
         for picture in islice(cycle(pictures), FPS * SECONDS):
             cv2.randn(noise, np.zeros(3), np.full(3, NOISE_LEVELS, float))
             noisy: Image = cv2.add(cv2.resize(picture, size), noise, dtype=cv2.CV_8U)

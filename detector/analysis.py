@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from detector.coverage import Coverage, unusable
 from detector.methods.method import Method
 from detector.results import Event, Outcome, Reason, Result, Span
+from detector.sampling import EVERY_FRAME
 from detector.sensitivity import DEFAULT_SENSITIVITY
 from detector.sources.frames import Frame, Source
 from detector.watcher import Look, Watcher
@@ -23,18 +24,21 @@ class Analysis:
         self._events: dict[int, Event] = {}
         self._frames = 0
         self._unusable: Reason | None = None
+        self._reason: Reason | None = None
+        """Why the latest frame could not be judged."""
 
     @property
     def open_numbers(self) -> set[int]:
         return self._watcher.tracker.open_numbers
 
-    def steps(self) -> Iterator[tuple[Frame, Look | None]]:
-        """Every frame, with its look if it was judged."""
-        for frame in self.source.frames():
+    def steps(self, every_frame: bool = False) -> Iterator[tuple[Frame, Look | None]]:
+        """Each frame that is decoded, with its look if it was judged."""
+        per_s = EVERY_FRAME if every_frame else self._watcher.method.proposer.looks_per_s
+        for frame in self.source.frames(looks_per_s=per_s):
             look = None
-            if (picture := self._watcher.sample(frame)) is not None:
-                self._unusable = unusable(picture)
-                look = self._watcher.judge(frame, picture)
+            if self._watcher.is_due(frame):
+                self._unusable = unusable(frame.grey)
+                look = self._watcher.judge(frame)
             if look:
                 self._events.update((seen.number, seen.event) for seen in look.sightings)
             self._account_for(frame)
@@ -51,16 +55,20 @@ class Analysis:
             spans.append(Span(seconds, round(seconds + missing_s, 3), "missing"))
         events = list(self._events.values())
         outcome = "smoke" if events else outcome
+        frames = self._frames + self.source.skipped
         return Result(
-            name, method.name, method.version, seconds, self._frames, outcome, spans, None, events
+            name, method.name, method.version, seconds, frames, outcome, spans, None, events
         )
 
     def _account_for(self, frame: Frame) -> None:
         end_s = frame.time_s + frame.duration_s
         if frame.time_s - self.seconds >= LONGEST_GAP_S:
             self._coverage.miss(self.seconds, frame.time_s, "missing")
-        if reason := "damaged" if frame.damaged else self._unusable:
-            self._coverage.miss(frame.time_s, end_s, reason)
+        elif self._reason:  # It holds for the frames that were left out since.
+            self._coverage.miss(self.seconds, frame.time_s, self._reason)
+        self._reason = "damaged" if frame.damaged else self._unusable
+        if self._reason:
+            self._coverage.miss(frame.time_s, end_s, self._reason)
         self._frames, self.seconds = self._frames + 1, end_s
 
     def _mostly(self, spans: list[Span]) -> bool:

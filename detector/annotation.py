@@ -35,7 +35,7 @@ def annotated_steps(analysis: Analysis, folder: Path) -> Iterator[tuple[Frame, L
         (folder / "scores.csv").open("w", encoding="utf-8", newline="") as scores,
     ):
         scores.write(csv_header(SCORE_COLUMNS))
-        for frame, look in analysis.steps():
+        for frame, look in analysis.steps(every_frame=True):
             if look:
                 latest = look
                 scores.write(csv_line(_scores(look)))

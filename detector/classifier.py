@@ -3,6 +3,7 @@
 import io
 from collections import defaultdict
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
@@ -51,6 +52,12 @@ class Arrays:
         own = parts.pop("")
         own.update((part, cls(**arrays)) for part, arrays in parts.items())
         return cls(**own)
+
+
+@lru_cache(4)
+def unpacked(kind: type[Classifier], content: bytes) -> Classifier:
+    """Once for all the cameras of a process."""
+    return kind.from_bytes(content)
 
 
 def logistic(logits: Floats) -> Floats:

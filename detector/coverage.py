@@ -13,14 +13,13 @@ SHORTEST_SPAN_S = 1
 """A shorter fade or flash hides no smoke. Damage is reported however short."""
 
 
-def unusable(picture: Image, dark_level: int = DARK_LEVEL) -> Reason | None:
-    """Why smoke could not be seen in this RGB picture, if it could not."""
-    channels = np.sort(picture[::8, ::8].reshape(-1, 3).T.copy(), kind="stable")
-    margin = int(channels.shape[1] * EXTREME_SHARE)
-    low, high = channels[:, margin], channels[:, -margin]
-    if high.max() < dark_level:
+def unusable(grey: Image, dark_level: int = DARK_LEVEL) -> Reason | None:
+    """Why smoke could not be seen in this picture, if it could not."""
+    levels = np.sort(grey[::4, ::4], None, kind="stable")
+    margin = int(levels.size * EXTREME_SHARE)
+    if levels[-margin] < dark_level:
         return "too dark"
-    return "blank" if (high - low).max() < BLANK_RANGE else None
+    return "blank" if levels[-margin] - levels[margin] < BLANK_RANGE else None
 
 
 class Coverage:

@@ -13,7 +13,7 @@ import numpy as np
 from detector.blocks import Grid, Image, block_means
 from detector.classifier import Floats
 from detector.second_look import EMBEDDING
-from detector.vci import ChangeHistory, less_median, mean_of
+from detector.vci import ChangeHistory, difference_of
 
 FLOOR = 0.05
 """Keeps the logarithms and ratios of nearly nothing from swinging."""
@@ -72,24 +72,23 @@ def describe(clues: Clues, blocks: Grid) -> Floats:
         grids[name], grids[f"{name}_around"] = logits, cv2.blur(logits, (3, 3))
         grids[f"{name}_peak"] = cv2.dilate(logits, np.ones((3, 3), np.uint8))
         grids[f"{name}_picture"] = np.full_like(logits, np.sort(logits, None)[-logits.size // 5])
-    named = [grids[name][blocks] for name in FEATURES if name not in SUBJECT]
-    return np.column_stack([*named, clues.opinion[blocks, 1:]])
+    named = np.array([grids[name] for name in FEATURES if name not in SUBJECT])
+    return np.hstack([named[:, blocks].T, clues.opinion[blocks, 1:]])
 
 
 def _of_change(vci: Image, history: ChangeHistory) -> dict[str, Grid]:
     level = block_means(vci)
     log_level, edges = _log(level), _edges(history.grey)
-    changes = [block_means(change) for change in history.changes]
-    drifts = [np.abs(block_means(difference)) for difference in history.differences]
+    differences, changes, block_differences, block_changes = zip(*history.steps, strict=True)
     return {
         "level": log_level,
         "spread": np.sqrt(np.maximum(block_means(vci * vci) - level**2, 0)) / (level + FLOOR),
         "roughness": _log(_slope(vci), 0.02) - log_level,
-        "peak": _log(block_means(reduce(np.maximum, history.changes))) - log_level,
-        "net": block_means(np.abs(mean_of(history.differences))) / (level + FLOOR),
-        "coarse": _log(np.mean(drifts, axis=0), 0.02) - log_level,
-        "steadiness": _log(np.min(changes, axis=0)) - log_level,
-        "sharpness": _log(_slope(history.differences[-1]), 0.02) - _log(changes[-1]),
+        "peak": _log(block_means(reduce(np.maximum, changes))) - log_level,
+        "net": block_means(np.abs(history.drift)) / len(changes) / (level + FLOOR),
+        "coarse": _log(np.abs(block_differences).mean(axis=0), 0.02) - log_level,
+        "steadiness": _log(reduce(np.minimum, block_changes)) - log_level,
+        "sharpness": _log(_slope(differences[-1]), 0.02) - _log(block_changes[-1]),
         "edges": edges,
         "level_for_edges": log_level - edges,
         "level_for_picture": log_level - np.median(log_level),
@@ -97,7 +96,7 @@ def _of_change(vci: Image, history: ChangeHistory) -> dict[str, Grid]:
 
 
 def _of_slow_change(grey: Image, earlier: Image, edges: Grid) -> dict[str, Grid]:
-    change = np.abs(less_median(cv2.subtract(grey, earlier, dtype=cv2.CV_32F)))
+    change = np.abs(difference_of(earlier, grey))
     return {"slow_level": _log(block_means(change), 0.5), "lost_edges": _edges(earlier) - edges}
 
 

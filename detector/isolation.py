@@ -11,6 +11,7 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Generator
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -20,8 +21,8 @@ MEMORY_CAP_BYTES = 2 * 1024**3
 STALL_S = 30.0
 TICK_S = 0.25
 
-_context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(["detector.preload"])
+context = multiprocessing.get_context("forkserver")
+context.set_forkserver_preload(["detector.preload"])
 
 
 class JobDied(InputError):
@@ -40,12 +41,12 @@ def isolated(job: str, *arguments: object, stall_s: float = STALL_S) -> Generato
     Closing this generator kills the child. The job is named, not passed, so that the caller need
     not import a decoder. Arguments travel by pipe and never show in a process list.
     """
-    ours, theirs = _context.Pipe(duplex=False)
-    child = _context.Process(target=_serve, args=(theirs, job, arguments), daemon=True)
+    ours, theirs = context.Pipe(duplex=False)
+    child = context.Process(target=_serve_alone, args=(theirs, job, arguments), daemon=True)
     child.start()
     theirs.close()
     try:
-        yield from _listen(ours, stall_s)
+        yield from listen(ours, stall_s)
     finally:
         child.kill()
         child.join()
@@ -57,7 +58,7 @@ def last_message(job: str, *arguments: object) -> Any:
     return deque((m for m in isolated(job, *arguments) if m is not None), maxlen=1)[0]
 
 
-def _listen(pipe: Connection, stall_s: float) -> Generator[Any, None, None]:
+def listen(pipe: Connection, stall_s: float) -> Generator[Any, None, None]:
     silent_s = 0.0
     while True:
         if not pipe.poll(TICK_S):
@@ -76,8 +77,12 @@ def _listen(pipe: Connection, stall_s: float) -> Generator[Any, None, None]:
         yield message
 
 
-def _serve(pipe: Connection, job: str, arguments: tuple[object, ...]) -> None:
-    _confine()
+def _serve_alone(pipe: Connection, job: str, arguments: tuple[object, ...]) -> None:
+    confine()
+    serve(pipe, job, arguments)
+
+
+def serve(pipe: Connection, job: str, arguments: tuple[object, ...]) -> None:
     ending: Exception = StopIteration()
     try:
         for message in pkgutil.resolve_name(job)(*arguments):
@@ -92,10 +97,11 @@ def _serve(pipe: Connection, job: str, arguments: tuple[object, ...]) -> None:
         # The stack without the message, which may quote a camera's address and its password.
         print(*traceback.format_tb(error.__traceback__), type(error), sep="", file=sys.stderr)
         ending = JobDied(f"The analysis stopped on an internal error ({type(error).__name__}).")
-    pipe.send(ending)
+    with pipe, suppress(BrokenPipeError):
+        pipe.send(ending)
 
 
-def _confine() -> None:
+def confine() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then kills us.
     _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     if ceiling == resource.RLIM_INFINITY and sys.platform == "linux":

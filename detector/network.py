@@ -10,14 +10,15 @@ from ai_edge_litert.interpreter import Interpreter
 from detector.blocks import COLUMNS, ROWS, Grid, Image
 from detector.classifier import Floats
 
-KEPT_A_THREAD = 8
+KEPT = 8
 STRIP_PX = 48
 
 
 class Network:
-    """Not safe to share between threads."""
+    """Threads take turns at it."""
 
     def __init__(self, model: bytes) -> None:
+        self._turn = threading.Lock()
         self._interpreter = Interpreter(model_content=model, num_threads=1)
         self._interpreter.allocate_tensors()
         [given] = self._interpreter.get_input_details()
@@ -31,28 +32,27 @@ class Network:
 
     def run_in_strips(self, pixels_of: Callable[[slice], Image]) -> Grid:
         """For an input that need never exist as a whole, which saves each camera its memory."""
-        for top in range(0, self._input().shape[1], STRIP_PX):
-            rows = slice(top, top + STRIP_PX)
-            if self._is_int8:
-                np.bitwise_xor(pixels_of(rows), 128, out=self._input()[0, rows].view(np.uint8))
-            else:
-                self._input()[0, rows] = pixels_of(rows)
-        return np.reshape(self._invoke(), (ROWS, COLUMNS, -1))
+        with self._turn:
+            for top in range(0, self._input().shape[1], STRIP_PX):
+                rows = slice(top, top + STRIP_PX)
+                if self._is_int8:
+                    np.bitwise_xor(pixels_of(rows), 128, out=self._input()[0, rows].view(np.uint8))
+                else:
+                    self._input()[0, rows] = pixels_of(rows)
+            return np.reshape(self._invoke(), (ROWS, COLUMNS, -1))
 
     def outputs_for(self, patch: Image) -> Floats:
         """For a float network that judges one block."""
-        self._input()[0] = patch
-        return self._invoke()
+        with self._turn:
+            self._input()[0] = patch
+            return self._invoke()
 
     def _invoke(self) -> Floats:
         self._interpreter.invoke()
         return np.asarray(self._interpreter.get_tensor(self._output)[0])
 
 
-class _Loaded(threading.local):
-    def __init__(self) -> None:
-        self.network = lru_cache(KEPT_A_THREAD)(Network)
-
-
-loaded = _Loaded()
-"""`loaded.network(model)` unpacks it once for each thread. Forked children share those weights."""
+@lru_cache(KEPT)
+def loaded(model: bytes) -> Network:
+    """Unpacks it once for the process. Forked children share those weights."""
+    return Network(model)

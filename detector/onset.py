@@ -28,7 +28,7 @@ class _Past(NamedTuple):
 
 class Onset:
     def __init__(self, model: bytes) -> None:
-        self._network = loaded.network(model)
+        self._network = loaded(model)
         self._past: deque[_Past] = deque()
         self._count = 0
         self.logits: Grid = np.zeros((ROWS, COLUMNS), np.float32)

@@ -19,9 +19,14 @@ class Sampler:
         self._last_slot = -1
 
     def is_due(self, time_s: float) -> bool:
-        slot = math.floor((time_s + TOLERANCE_S) * self._per_s)
+        slot = slot_of(time_s, self._per_s)
         due, self._last_slot = slot > self._last_slot, slot
         return due
+
+
+def slot_of(time_s: float, per_s: float) -> int:
+    """The first frame of each slot is looked at."""
+    return math.floor((time_s + TOLERANCE_S) * per_s)
 
 
 def looks_in(frames: Iterable[Frame], per_s: float = LOOKS_PER_S) -> Iterator[Frame]:

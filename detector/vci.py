@@ -1,11 +1,12 @@
 """The visual change image (VCI): how much each pixel changed over the last few looks."""
 
 from collections import deque
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from detector.blocks import HEIGHT_PX, WIDTH_PX, Image
+from detector.blocks import HEIGHT_PX, WIDTH_PX, Grid, Image, block_means
 
 VCI_SIZE = WIDTH_PX // 2, HEIGHT_PX // 2
 DIFFERENCES = 10
@@ -14,16 +15,22 @@ FULL_SCALE = 48
 """The mean change, in grey levels a look, that a rendered VCI shows at full brightness."""
 
 
-def small_grey(picture: Image) -> Image:
-    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-    return cv2.resize(grey, VCI_SIZE, interpolation=cv2.INTER_AREA)
-
-
-def less_median(difference: Image) -> Image:
-    """Takes out what a change of exposure adds to the whole picture."""
+def difference_of(before: Image, after: Image) -> Image:
+    """As int16, less its median: what a change of exposure adds to the whole picture."""
+    difference = cv2.subtract(after, before, dtype=cv2.CV_16S)
     sample = difference[::6, ::6].ravel()
-    middle: float = np.partition(sample, sample.size // 2)[sample.size // 2]
-    return difference - middle
+    difference -= np.partition(sample, sample.size // 2)[sample.size // 2]
+    return difference
+
+
+class Step(NamedTuple):
+    """From one look to the next."""
+
+    difference: Image
+    change: Image
+    """The difference's size."""
+    block_difference: Grid
+    block_change: Grid
 
 
 class ChangeHistory:
@@ -31,25 +38,24 @@ class ChangeHistory:
 
     def __init__(self, grey: Image) -> None:
         self.grey = grey
-        self.differences: deque[Image] = deque(maxlen=DIFFERENCES)
-        self.changes: deque[Image] = deque(maxlen=DIFFERENCES)
+        self.steps: deque[Step] = deque()
+        self._changes, self.drift = np.zeros((2, *grey.shape), np.int16)
+        """The differences' sum: the change that does not cancel out over time."""
 
     def add(self, grey: Image) -> None:
-        difference = less_median(cv2.subtract(grey, self.grey, dtype=cv2.CV_32F))
-        self.grey = grey
-        self.differences.append(difference)
-        self.changes.append(np.abs(difference))
+        difference, self.grey = difference_of(self.grey, grey), grey
+        change = np.abs(difference)
+        self.steps.append(Step(difference, change, block_means(difference), block_means(change)))
+        self.drift += difference
+        self._changes += change
+        if len(self.steps) > DIFFERENCES:
+            oldest = self.steps.popleft()
+            self.drift -= oldest.difference
+            self._changes -= oldest.change
 
     def vci(self) -> Image:
         """The mean absolute difference, unscaled: scaling would turn sensor noise into contrast."""
-        return mean_of(self.changes)
-
-
-def mean_of(images: deque[Image]) -> Image:
-    total = np.zeros_like(images[0])
-    for image in images:
-        total += image
-    return total / len(images)
+        return self._changes / np.float32(len(self.steps))
 
 
 def render_vci(vci: Image, size: tuple[int, int]) -> Image:

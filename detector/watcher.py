@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detector.blocks import COLUMNS, HEIGHT_PX, ROWS, WIDTH_PX, Grid, Image
+from detector.blocks import COLUMNS, ROWS, Grid
 from detector.events import EventTracker, Sighting
 from detector.methods.method import Method, Verdict
 from detector.sampling import Sampler
@@ -30,16 +30,16 @@ class Watcher:
         self.ignored: Grid = np.zeros((ROWS, COLUMNS), bool)
         self._sampler, self._records = Sampler(method.proposer.looks_per_s), Sampler()
 
-    def sample(self, frame: Frame) -> Image | None:
-        """The frame's picture, if it is one to look at."""
+    def is_due(self, frame: Frame) -> bool:
+        """Whether the frame is one to look at. Ask once for each."""
         if frame.damaged:
             # A decoder hides lost data under grey smears, much like smoke.
             self.method.proposer.restart()
-            return None
-        return frame.picture(WIDTH_PX, HEIGHT_PX) if self._sampler.is_due(frame.time_s) else None
+            return False
+        return self._sampler.is_due(frame.time_s)
 
-    def judge(self, frame: Frame, picture: Image) -> Look | None:
-        if (verdict := self.method.look(frame, picture)) is None:
+    def judge(self, frame: Frame) -> Look | None:
+        if (verdict := self.method.look(frame)) is None:
             return None
         count = self.tracker.count
         sightings = self.tracker.update(round(frame.time_s, 3), verdict.scores * ~self.ignored)

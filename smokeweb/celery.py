@@ -5,10 +5,10 @@ claimed from the database and queued within the process, so that they go on whil
 """
 
 import logging
-import os
 from functools import cache, partial
 
 from celery import Celery
+from django.conf import settings
 from django.db import transaction
 from kombu.exceptions import OperationalError
 
@@ -35,7 +35,7 @@ own_queues: set[str] = set()
 
 
 def build_app(queue: str | None = None) -> Celery:
-    redis = os.environ.get("REDIS_URL") if queue in SHARED_QUEUES.values() else None
+    redis = settings.REDIS_URL if queue in SHARED_QUEUES.values() else None
     timeouts = {"socket_connect_timeout": 2, "socket_timeout": 5, "health_check_interval": 10}
     app = Celery("smokeweb", set_as_current=False, include=TASK_MODULES)
     app.conf.update(

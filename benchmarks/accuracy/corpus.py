@@ -1,5 +1,6 @@
 """The corpus as traces, made once for each set of networks, and the SVM of each fold."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,12 +11,13 @@ import cv2
 import numpy as np
 
 from benchmarks.kept import corpus_folder, for_each
-from detector.blocks import COLUMNS, ROWS, Image
+from detector import attention, features, onset, second_look, vci
+from detector.blocks import COLUMNS, ROWS
 from detector.classifier import Classifier
 from detector.evaluation.manifests import Row, read_manifest
 from detector.evaluation.metrics import ClipScore, score_clip
 from detector.features import FEATURES
-from detector.methods import TUNED
+from detector.methods import TUNED, tuned
 from detector.methods.base import Proposal
 from detector.methods.tuned import TunedProposer
 from detector.results import Result
@@ -31,6 +33,7 @@ from detector.vci import VCI_SIZE
 from detector.weights import StageOne
 
 NORMAL = ALARM_SCORES[TUNED][DEFAULT_SENSITIVITY]
+SHAPING_TRACES = attention, features, onset, second_look, tuned, vci
 OWN_COLUMNS = list(range(len(FEATURES)))
 HOG_VALUES = 36
 _HOG = cv2.HOGDescriptor(VCI_SIZE, (12, 12), (12, 12), (6, 6), 9)
@@ -39,14 +42,16 @@ _HOG = cv2.HOGDescriptor(VCI_SIZE, (12, 12), (12, 12), (6, 6), 9)
 class WithHog(TunedProposer):
     """Adds a histogram of oriented gradients of each block's VCI, scaled as the paper does."""
 
-    def look(self, frame: Frame, picture: Image) -> Proposal | None:
-        if not (proposal := super().look(frame, picture)):
+    def look(self, frame: Frame) -> Proposal | None:
+        if not (proposal := super().look(frame)):
             return None
-        suspects, vci = proposal.suspects, proposal.vci
-        values = np.asarray(_HOG.compute(cv2.convertScaleAbs(vci, alpha=255 / (vci.max() + 1e-6))))
+        suspects, image = proposal.suspects, proposal.vci
+        values = np.asarray(
+            _HOG.compute(cv2.convertScaleAbs(image, alpha=255 / (image.max() + 1e-6)))
+        )
         hog = values.reshape(COLUMNS, ROWS, HOG_VALUES).swapaxes(0, 1)[suspects.blocks]
-        features = np.hstack([suspects.features, hog], dtype=np.float16)
-        return proposal._replace(suspects=suspects._replace(features=features))
+        wide = np.hstack([suspects.features, hog], dtype=np.float16)
+        return proposal._replace(suspects=suspects._replace(features=wide))
 
 
 def survey(row: Row) -> Iterator[list[Take] | None]:
@@ -65,7 +70,8 @@ class Corpus:
 
     def each(self, job: str, rows: Sequence[Row]) -> list[Any]:
         """What a job of this package last yields for each row."""
-        key = b"".join(StageOne.load().files.values()) + " ".join(FEATURES).encode()
+        code = (Path(inspect.getfile(module)).read_bytes() for module in SHAPING_TRACES)
+        key = b"".join([*StageOne.load().files.values(), *code])
         return for_each(rows, f"{__package__}.{job}", key=key)
 
     @cached_property

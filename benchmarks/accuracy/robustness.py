@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.accuracy.corpus import Corpus, scored
 from benchmarks.table import Row as Line
-from detector.blocks import HEIGHT_PX, WIDTH_PX, Image
+from detector.blocks import Image
 from detector.evaluation.manifests import Row
 from detector.methods.registry import proposer_of
 from detector.results import Box
@@ -64,7 +64,7 @@ class _Pass:
     def see(self, index: int, frame: Frame) -> None:
         if index % self._stride == 0 and self._sampler.is_due(frame.time_s):
             frame = self._alter(frame)
-            if proposal := self._proposer.look(frame, frame.picture(WIDTH_PX, HEIGHT_PX)):
+            if proposal := self._proposer.look(frame):
                 self.verdicts.append(proposal.suspects)
 
 
@@ -111,7 +111,7 @@ def _encode_again(source: Path, target: Path) -> Iterator[None]:
 
 
 def _with(frame: Frame, change: Callable[[Image], Image]) -> Frame:
-    return replace(frame, picture=lambda *size: change(frame.picture(*size)))
+    return frame.showing(lambda *size: change(frame.picture(*size)))
 
 
 def _grey(picture: Image) -> Image:

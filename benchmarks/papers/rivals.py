@@ -71,7 +71,8 @@ class Rival(Proposer):
     def restart(self) -> None:
         self._grey: Image | None = None
 
-    def look(self, frame: Frame, picture: Image) -> Proposal | None:
+    def look(self, frame: Frame) -> Proposal | None:
+        picture = frame.picture(WIDTH_PX, HEIGHT_PX)
         earlier, self._grey = self._grey, cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         if earlier is None:
             return None
@@ -101,7 +102,7 @@ def proposals(row: Row) -> Iterator[dict[str, list[Proposal]] | None]:
     found: dict[str, list[Proposal]] = {name: [] for name in rivals}
     for frame in looks_in(frames_of(row)):
         for name, rival in rivals.items():
-            found[name] += filter(None, [rival.look(frame, frame.picture(WIDTH_PX, HEIGHT_PX))])
+            found[name] += filter(None, [rival.look(frame)])
         yield None
     yield found
 

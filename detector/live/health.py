@@ -2,12 +2,12 @@
 
 import math
 
-from detector.blocks import Image
+from detector.blocks import HEIGHT_PX, WIDTH_PX, Image
 from detector.coverage import DARK_LEVEL, unusable
 from detector.live.faults import Trouble
 from detector.live.freezing import FreezeCheck
 from detector.live.view import View
-from detector.vci import small_grey
+from detector.sources.frames import Frame
 
 RAISE_S, RAISE_CHECKS = 8, 3
 CLEAR_S = 2
@@ -29,10 +29,10 @@ class PictureHealth:
         self._unwell_since_s, self._unwell_checks = math.inf, 0
         self._freezing = FreezeCheck()
 
-    def check(self, picture: Image, time_s: float, smoky: bool, may_move: bool) -> None:
+    def check(self, frame: Frame, smoky: bool, may_move: bool) -> None:
         """`may_move` lets a new view become the usual one. Smoke outranks what it can cause."""
-        view = View.of(small_grey(picture))
-        sign = self._diagnose(picture, view)
+        view, time_s = View.of(frame.grey), frame.time_s
+        sign = self._diagnose(frame, view)
         if sign != self.sign:
             self.sign, self._sign_since_s = sign, time_s
         if sign == Trouble.MOVED and may_move and time_s - self._sign_since_s >= ACCEPT_MOVE_S:
@@ -46,10 +46,10 @@ class PictureHealth:
         self._unwell_since_s, self._unwell_checks = math.inf, 0
         self._freezing = FreezeCheck()
 
-    def _diagnose(self, picture: Image, view: View) -> Trouble | None:
-        is_frozen = self._freezing.is_repeat(picture)
+    def _diagnose(self, frame: Frame, view: View) -> Trouble | None:
+        is_frozen = self._freezing.is_repeat(frame.picture(WIDTH_PX, HEIGHT_PX))
         margin = DAWN_MARGIN if self.trouble == Trouble.TOO_DARK else 0
-        if reason := unusable(picture, DARK_LEVEL + margin):
+        if reason := unusable(frame.grey, DARK_LEVEL + margin):
             return Trouble.TOO_DARK if reason == "too dark" else Trouble.COVERED
         if self.usual and view.is_covered(self.usual):
             return Trouble.COVERED

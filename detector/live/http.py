@@ -45,7 +45,7 @@ class _ChallengedLogin(httpx.Auth):
 def camera_client(address: Address) -> httpx.Client:
     return httpx.Client(
         auth=_ChallengedLogin(address),
-        verify=tls_context(address),
+        verify=tls_context(address.certificate),
         timeout=TIMEOUT_S,
         follow_redirects=True,
         trust_env=False,

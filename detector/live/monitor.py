@@ -13,7 +13,6 @@ from detector.live.motion import CameraMotion
 from detector.methods.method import Method
 from detector.sampling import Sampler
 from detector.sources.frames import Frame
-from detector.vci import small_grey
 from detector.watcher import Look, Watcher
 
 CHECKS_PER_S = 1
@@ -43,18 +42,18 @@ class Monitor:
         self.health.start_counting_again()
 
     def see(self, frame: Frame) -> Look | None:
-        if (picture := self.watcher.sample(frame)) is None:
+        if not self.watcher.is_due(frame):
             return None
-        if self._motion and self._motion.is_settling(small_grey(picture), frame.time_s):
+        if self._motion and self._motion.is_settling(frame.grey, frame.time_s):
             self.watcher.method.proposer.restart()
         # Areas drawn on another view would hide the wrong places.
         self.watcher.ignored = self._ignored & (self.health.trouble != Trouble.MOVED)
-        look = self.watcher.judge(frame, picture)
+        look = self.watcher.judge(frame)
         if look and look.sightings:
             self._smoke_seen_s = frame.time_s
         if not self._motion or self._checks.is_due(frame.time_s):
             smoky = bool(self.watcher.tracker.open_numbers)
-            self.health.check(picture, frame.time_s, smoky, may_move=not self._ignored.any())
+            self.health.check(frame, smoky, may_move=not self._ignored.any())
         return look and self._held_if_obscured(look)
 
     def _held_if_obscured(self, look: Look) -> Look:

@@ -1,6 +1,7 @@
 """Polls a URL that gives one picture at a time."""
 
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -37,7 +38,7 @@ class SnapshotFeed:
 
     def frames(self, looks_per_s: float) -> Iterator[Frame | None]:
         """Once a picture has come, it takes MISSES failures in a row to end the feed."""
-        misses = MISSES - 1
+        misses, gap_s = MISSES - 1, self._first_gap_s()
         while True:
             asked_s = time.monotonic()
             try:
@@ -48,10 +49,16 @@ class SnapshotFeed:
             else:
                 self.lag_s = time.monotonic() - asked_s
                 yield frame
-            while (rest_s := asked_s + self._interval_s - time.monotonic()) > 0:
+                self.lag_s = time.monotonic() - asked_s  # Now with the analysis.
+            while (rest_s := asked_s + gap_s - time.monotonic()) > 0:
                 time.sleep(min(rest_s, NAP_S))
                 yield None
+            gap_s = self._interval_s
             yield None
+
+    def _first_gap_s(self) -> float:
+        """Cameras that start together would otherwise all be analysed at once, ever after."""
+        return self._interval_s * (0.5 + zlib.crc32(self._url.encode()) / 2**32)
 
     def _fetch(self, time_s: float) -> Frame:
         with http.get(self._client, self._url) as response:

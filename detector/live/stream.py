@@ -3,17 +3,19 @@
 import math
 import time
 from collections.abc import Iterator
+from itertools import chain
 
 import av
 from av.container import OutputContainer
 
 from detector.live.faults import ENDED, FeedError
 from detector.live.lag import LagMeter
-from detector.live.tape import TICK, Chunk, Tape
+from detector.live.tape import Chunk, Tape
 from detector.sampling import Sampler
 from detector.sources.clock import SMALLEST_STEP_S, Clock
 from detector.sources.decoder import Decoder
 from detector.sources.frames import Frame
+from detector.sources.thinning import Thinner
 
 FRAME_S = 1 / 25
 LONGEST_GAP_S = 10
@@ -52,25 +54,27 @@ class StreamFeed:
     def frames(self, looks_per_s: float) -> Iterator[Frame | None]:
         is_mjpeg = self._stream.codec_context.name == "mjpeg"
         decoder, sampler = Decoder(self._stream, joins_midway=True), Sampler(looks_per_s)
-        last_s = -math.inf
+        thinner, last_s, is_interlaced = Thinner(self._stream, looks_per_s), -math.inf, False
         for packet, chunk in self._retimed(by_arrival=is_mjpeg):
             yield None
             if is_mjpeg and not sampler.is_due(chunk.show_s):  # No frame depends on another.
                 continue
             self.tape.add(chunk)
-            for raw in [] if self._skips(chunk) else decoder.decode(packet):
-                last_s = max(float((raw.pts or 0) * TICK), last_s + SMALLEST_STEP_S)
+            due = thinner.due(packet, None if is_interlaced else chunk.show_s)
+            for raw in chain.from_iterable(map(decoder.decode, [] if self._skips(chunk) else due)):
+                is_interlaced = raw.interlaced_frame
+                last_s = max((raw.pts or 0) / 1e6, last_s + SMALLEST_STEP_S)
                 yield decoder.timed(raw, last_s, FRAME_S)
 
     def _retimed(self, by_arrival: bool) -> Iterator[tuple[av.Packet, Chunk]]:
         """Each packet on our own clock. MJPEG over HTTP has no timestamps but made-up ones."""
+        base = float(self._stream.time_base or 0)
         while True:
             asked_s = time.monotonic()
             packet = next(self._packets, None)
             now_s = time.monotonic()
             if packet is None or not packet.size:
                 raise FeedError(ENDED)
-            base = float(packet.time_base or 0)
             stamp = packet.pts if packet.dts is None else packet.dts
             reorder_s = ((packet.pts or 0) - (stamp or 0)) * base
             time_s = self._clock.tick(

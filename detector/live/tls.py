@@ -3,6 +3,7 @@
 import hashlib
 import socket
 import ssl
+from functools import lru_cache
 
 import certifi
 from cryptography import x509
@@ -14,11 +15,13 @@ NO_CHECK_TIME = 0x200000
 """OpenSSL's flag. Cameras keep their factory certificate long after it expires."""
 
 
-def tls_context(address: Address) -> ssl.SSLContext:
-    if not address.certificate:
+@lru_cache(64)
+def tls_context(pinned: str) -> ssl.SSLContext:
+    """The authorities take 20 ms and a megabyte to load, so cameras share them."""
+    if not pinned:
         return ssl.create_default_context(cafile=certifi.where())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.load_verify_locations(cadata=address.certificate)
+    context.load_verify_locations(cadata=pinned)
     context.check_hostname = False
     context.verify_flags = ssl.VerifyFlags(ssl.VERIFY_X509_PARTIAL_CHAIN | NO_CHECK_TIME)
     return context
@@ -26,7 +29,9 @@ def tls_context(address: Address) -> ssl.SSLContext:
 
 def connect_securely(address: Address) -> ssl.SSLSocket:
     with socket.create_connection(address.endpoint, TIMEOUT_S) as plain:
-        return tls_context(address).wrap_socket(plain, server_hostname=address.endpoint[0])
+        return tls_context(address.certificate).wrap_socket(
+            plain, server_hostname=address.endpoint[0]
+        )
 
 
 def shown_certificate(address: Address) -> str:

@@ -2,7 +2,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
-from detector.blocks import HEIGHT_PX, WIDTH_PX, Grid, Image
+from detector.blocks import Grid, Image
 from detector.sources.frames import Frame
 from detector.traces import Suspects
 
@@ -23,18 +23,15 @@ class Proposer(ABC):
     """Its first verdict comes with this look."""
 
     @abstractmethod
-    def look(self, frame: Frame, picture: Image) -> Proposal | None:
-        """Takes the next frame, with its (HEIGHT_PX, WIDTH_PX, 3) picture.
-
-        None: it only joined the history.
-        """
+    def look(self, frame: Frame) -> Proposal | None:
+        """Takes the next frame. None: it only joined the history."""
 
     @abstractmethod
     def restart(self) -> None:
         """Forgets the pictures so far, since the next does not follow from them."""
 
     def proposals_in(self, looks: Iterable[Frame]) -> Iterator[Proposal]:
-        return filter(None, (self.look(one, one.picture(WIDTH_PX, HEIGHT_PX)) for one in looks))
+        return filter(None, map(self.look, looks))
 
     def suspects_in(self, looks: Iterable[Frame]) -> Iterator[Suspects]:
         return (proposal.suspects for proposal in self.proposals_in(looks))

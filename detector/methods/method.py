@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from detector.blocks import Grid, Image
-from detector.classifier import Classifier
+from detector.classifier import Classifier, unpacked
 from detector.methods.base import Proposer
 from detector.results import SiteClassifier
 from detector.sources.frames import Frame
@@ -31,10 +31,10 @@ class Method:
     def use(self, site: SiteClassifier | None) -> None:
         """From the next look on, with the history kept. None stands for its own."""
         if (version := site.version if site else self.base_version) != self.version:
-            self.classifier = self._own.from_bytes(site.content) if site else self._own
+            self.classifier = unpacked(type(self._own), site.content) if site else self._own
             self.version = version
 
-    def look(self, frame: Frame, picture: Image) -> Verdict | None:
-        if (proposal := self.proposer.look(frame, picture)) is None:
+    def look(self, frame: Frame) -> Verdict | None:
+        if (proposal := self.proposer.look(frame)) is None:
             return None
         return Verdict(*proposal, proposal.suspects.scores(self.classifier))

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from detector.classifier import Classifier
+from detector.classifier import Classifier, unpacked
 from detector.errors import InputError
 from detector.features import FEATURES
 from detector.forest import Forest
@@ -27,7 +27,7 @@ CLASSIFIERS: dict[str, type[Classifier]] = {TUNED: Svm, PAPER: HogSvm, VIBE: For
 def load_method(name: str = DEFAULT, weights: Path | None = None) -> Method:
     """A method with an empty history. `weights` is a folder that training wrote."""
     loaded = Weights.load(name, weights)
-    classifier = CLASSIFIERS[name].from_bytes(loaded.classifier)
+    classifier = unpacked(CLASSIFIERS[name], loaded.classifier)
     if type(classifier) is Svm and len(classifier.mean) != len(FEATURES):
         raise InputError(
             "These weights are for an earlier release. Renew them: smokeweb train --stage two"

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from detector import onset
-from detector.blocks import COLUMNS, ROWS, Grid, Image, block_means
+from detector.attention import Attention
+from detector.blocks import COLUMNS, HEIGHT_PX, ROWS, WIDTH_PX, Grid, Image, block_means
 from detector.classifier import logistic
 from detector.features import Clues, describe
 from detector.methods.base import Proposal, Proposer
@@ -14,11 +15,16 @@ from detector.sampling import LOOKS_PER_S
 from detector.second_look import SecondLook
 from detector.sources.frames import Frame
 from detector.traces import Suspects
-from detector.vci import DIFFERENCES, ChangeHistory, is_cut, small_grey
+from detector.vci import DIFFERENCES, ChangeHistory, is_cut
 
 FEWEST_DIFFERENCES = 3
-GAPS_S = {"verdict": 0.3, "dncnn": 0.7, "onset": 1.5}
-"""In video, every second look is judged, and the networks' scores serve for several verdicts."""
+GAPS_S = {
+    "attention": (0.3, 0.3, 0.3),
+    "verdict": (0.3, 0.3, 1.1),
+    "dncnn": (0.7, 2.3, 7.9),
+    "onset": (1.5, 3.1, 7.9),
+}
+"""The least time between two of each step, by the level of attention."""
 SUSPECT_LOGIT = -1
 LEAST_CHANGE = 0.1
 """Grey levels a look. Below it a block stands still, however much it looks like smoke."""
@@ -29,27 +35,32 @@ class TunedProposer(Proposer):
     history_looks = FEWEST_DIFFERENCES + 1
 
     def __init__(self, dncnn: bytes, onset_network: bytes, second_look: bytes) -> None:
-        self._dncnn = loaded.network(dncnn)
+        self._dncnn = loaded(dncnn)
         self._onset = onset.Onset(onset_network)
         self._second_look = SecondLook(second_look)
         self._history: ChangeHistory | None = None
         self._logits: Grid = np.zeros((ROWS, COLUMNS), np.float32)
         self._last_s: dict[str, float] = {}
+        self._attention = Attention(0)
         self._calm_looks = DIFFERENCES
 
-    def look(self, frame: Frame, picture: Image) -> Proposal | None:
-        grey = small_grey(picture)
+    def look(self, frame: Frame) -> Proposal | None:
+        grey = frame.grey
         if self._history is None or self._is_sudden_change(self._history.grey, grey):
             self._history, self._last_s = ChangeHistory(grey), {}
+            self._attention = Attention(frame.time_s)
             self._onset.start(frame.picture(*onset.SIZE), grey, frame.time_s)
             self._second_look.forget()
             return None
         self._history.add(grey)
-        has_history = len(self._history.differences) >= FEWEST_DIFFERENCES
-        if not (has_history and self._is_due("verdict", frame)):
+        has_history = len(self._history.steps) >= FEWEST_DIFFERENCES
+        if not (has_history and self._is_due("attention", frame)):
+            return None
+        self._attention.update(frame.time_s, self._history.drift, self._second_look.opinion[..., 0])
+        if not self._is_due("verdict", frame):
             return None
         if self._is_due("dncnn", frame):
-            self._logits = self._dncnn.run(picture)[..., 0]
+            self._logits = self._dncnn.run(frame.picture(WIDTH_PX, HEIGHT_PX))[..., 0]
         if self._is_due("onset", frame):
             self._onset.look(frame.picture(*onset.SIZE), grey, frame.time_s)
         return self._propose(frame, self._history)
@@ -61,7 +72,8 @@ class TunedProposer(Proposer):
         vci, logits, onset_logits = history.vci(), self._logits, self._onset.logits
         is_changing = block_means(vci) > LEAST_CHANGE
         proposed = (logits > SUSPECT_LOGIT) & is_changing | (onset_logits > SUSPECT_LOGIT)
-        self._second_look.consider(frame, highest := np.maximum(logits, onset_logits), proposed)
+        highest = np.maximum(logits, onset_logits)
+        self._second_look.consider(frame, highest, proposed, self._attention.level)
         opinion = self._second_look.opinion
         blocks = proposed | (opinion[..., 0] > SUSPECT_LOGIT) & is_changing
         clues = Clues(logits, onset_logits, opinion, vci, history, self._onset.earlier_grey)
@@ -70,7 +82,8 @@ class TunedProposer(Proposer):
         return Proposal(Suspects(round(frame.time_s, 3), blocks, features), logistic(highest), vci)
 
     def _is_due(self, step: str, frame: Frame) -> bool:
-        if is_due := frame.time_s - self._last_s.get(step, -math.inf) >= GAPS_S[step]:
+        waited_s = frame.time_s - self._last_s.get(step, -math.inf)
+        if is_due := waited_s >= GAPS_S[step][self._attention.level]:
             self._last_s[step] = frame.time_s
         return is_due
 

@@ -23,5 +23,11 @@ class Clock:
         self._last_s, self._expected_s = time_s, time_s + duration_s
         return time_s
 
+    def foresee(self, stamp_s: float) -> float | None:
+        """The time of a frame that is still to come, unless the timestamps have jumped."""
+        if self._offset_s is None or self._jumped(stamp_s + self._offset_s):
+            return None
+        return stamp_s + self._offset_s
+
     def _jumped(self, time_s: float) -> bool:
         return not self._last_s - JITTER_S <= time_s <= self._expected_s + self._longest_gap_s

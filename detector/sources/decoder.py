@@ -41,6 +41,6 @@ class Decoder:
         self.errors = 0
         upright = self._upright or Upright(raw, float(self._stream.sample_aspect_ratio or 1))
         self._upright, damaged = upright, time_s < self._damaged_until_s
-        picture = partial(upright.picture, raw)
+        rgb, luma = partial(upright.picture, raw, "rgb24"), partial(upright.picture, raw, "gray")
         aspect, size = upright.aspect(raw), upright.size_px(raw)
-        return Frame(time_s, duration_s, aspect, size, picture, damaged, point)
+        return Frame(time_s, duration_s, aspect, size, rgb, damaged, point, luma)

@@ -9,6 +9,7 @@ import numpy as np
 
 from detector.blocks import Image
 from detector.errors import InputError
+from detector.sampling import EVERY_FRAME
 from detector.sources.container import check_size
 from detector.sources.folders import pictures_in
 from detector.sources.frames import Frame
@@ -40,6 +41,8 @@ def _scaled(picture: Image, width_px: int, height_px: int) -> Image:
 class Stills:
     """A folder's pictures in natural order. One that cannot be read leaves a gap."""
 
+    skipped = 0
+
     def __init__(self, folder: Path, interval_s: float) -> None:
         self._paths = pictures_in(folder)
         if not self._paths:
@@ -56,7 +59,7 @@ class Stills:
     def missing_s(self) -> float:
         return (len(self._paths) - self._read) * self._interval_s
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, *, looks_per_s: float = EVERY_FRAME) -> Iterator[Frame]:
         for index, path in enumerate(self._paths):
             try:
                 picture = decode_picture(path.read_bytes())

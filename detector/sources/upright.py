@@ -7,7 +7,7 @@ from av.video.reformatter import VideoReformatter
 
 from detector.blocks import Image
 
-KEPT_SIZES = 4
+KEPT_SIZES = 5
 UNSPECIFIED = 2
 KNOWN_MATRICES = {0, 1, UNSPECIFIED, 4, 5, 6, 7, 9}
 """By their numbers in H.273. The scaler refuses the others, which some cameras state in error."""
@@ -22,7 +22,7 @@ class Upright:
         self._transposed = abs(b) > abs(a)
         self._mirrored, self._inverted = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
         # A reformatter is slow to change its size.
-        self._reformatter = lru_cache(KEPT_SIZES)(lambda size: VideoReformatter())
+        self._reformatter = lru_cache(KEPT_SIZES)(lambda size, pixels: VideoReformatter())
         self._pixel_aspect = pixel_aspect
 
     def aspect(self, frame: av.VideoFrame) -> float:
@@ -32,12 +32,12 @@ class Upright:
     def size_px(self, frame: av.VideoFrame) -> tuple[int, int]:
         return (frame.height, frame.width) if self._transposed else (frame.width, frame.height)
 
-    def picture(self, frame: av.VideoFrame, width_px: int, height_px: int) -> Image:
+    def picture(self, frame: av.VideoFrame, pixels: str, width_px: int, height_px: int) -> Image:
         size = (height_px, width_px) if self._transposed else (width_px, height_px)
         if frame.colorspace not in KNOWN_MATRICES:
             frame.colorspace = UNSPECIFIED
-        scaled = self._reformatter(size).reformat(
-            frame, *size, "rgb24", interpolation="AREA", threads=1
+        scaled = self._reformatter(size, pixels).reformat(
+            frame, *size, pixels, dst_color_range="JPEG", interpolation="AREA", threads=1
         )
         picture: Image = scaled.to_ndarray()
         if frame.interlaced_frame:  # The scaler keeps the two fields apart. This blends them.
@@ -48,4 +48,4 @@ class Upright:
             picture = cv2.flip(picture, 1)
         if self._inverted:
             picture = cv2.flip(picture, 0)
-        return np.ascontiguousarray(picture)
+        return picture

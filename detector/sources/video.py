@@ -2,16 +2,19 @@
 
 import io
 from collections.abc import Iterator
+from itertools import chain
 from typing import BinaryIO
 
 import av
 
 from detector.errors import InputError
 from detector.results import SeekPoint
+from detector.sampling import EVERY_FRAME
 from detector.sources.clock import Clock
 from detector.sources.container import is_indexed, open_container, video_stream
 from detector.sources.decoder import Decoder
 from detector.sources.frames import Frame
+from detector.sources.thinning import Thinner
 
 DEFAULT_FPS = 25
 LONGEST_GAP_S = 24 * 3600
@@ -30,7 +33,10 @@ class Video:
         self._container = open_container(file)
         self._stream = video_stream(self._container)
         self._indexed = is_indexed(self._container)
-        self._position = 0
+        self._is_avi = self._container.format.name == "avi"
+        self._ticks = {own.index: _tick_of(own) for own in self._container.streams}
+        self._tick = self._ticks[self._stream.index]
+        self._position = self.skipped = 0
         self._stated_s, self._timed_streams = self._stated_length()
         self._furthest_s = 0.0
         self._broke_off = False
@@ -52,22 +58,36 @@ class Video:
             return shortfall_s
         return 1 / self.fps if self._broke_off else 0.0
 
-    def frames(self, start: SeekPoint | None = None) -> Iterator[Frame]:
+    def frames(
+        self, start: SeekPoint | None = None, looks_per_s: float = EVERY_FRAME
+    ) -> Iterator[Frame]:
         """From the first frame, or from a keyframe that an earlier reading reported."""
         start = self._seek(start) if start else None
-        decoder, clock = Decoder(self._stream), None
+        decoder, thinner, clock = Decoder(self._stream), Thinner(self._stream, looks_per_s), None
+        may_thin = not self._is_avi and looks_per_s < EVERY_FRAME
         for packet in self._packets():
-            for raw in decoder.decode(packet):
+            due: list[av.Packet | None] = [packet]
+            if packet is None:
+                due = [*thinner.release(), None]
+            elif clock:
+                stamp = packet.pts if may_thin else None
+                time_s = None if stamp is None else clock.foresee(self._seconds(stamp))
+                due, self.skipped = [*thinner.due(packet, time_s)], thinner.dropped
+            for raw in chain.from_iterable(map(decoder.decode, due)):
                 clock = clock or self._clock(start)
-                duration_s = self._seconds(raw.duration) or 1 / self.fps
-                time_s = clock.tick(self._stamp_s(raw), duration_s)
-                point = SeekPoint(time_s, *self._last_key) if raw.key_frame else None
-                yield decoder.timed(raw, time_s, duration_s, point)
+                may_thin &= not raw.interlaced_frame  # Each of its fields may be a packet.
+                yield self._timed(raw, decoder, clock)
             if clock is None and decoder.errors > MOST_BAD_PACKETS_AT_START:
                 break
         if clock is None:
             raise InputError("No picture in the video could be decoded.")
         self._broke_off |= decoder.errors > 0
+
+    def _timed(self, raw: av.VideoFrame, decoder: Decoder, clock: Clock) -> Frame:
+        duration_s = self._seconds(raw.duration) or 1 / self.fps
+        time_s = clock.tick(self._stamp_s(raw), duration_s)
+        point = SeekPoint(time_s, *self._last_key) if raw.key_frame else None
+        return decoder.timed(raw, time_s, duration_s, point)
 
     def _packets(self) -> Iterator[av.Packet | None]:
         """The video's packets, then None to flush the decoder."""
@@ -109,25 +129,29 @@ class Video:
 
     def _stamp_s(self, frame: av.VideoFrame) -> float | None:
         # AVI keeps no presentation times, and FFmpeg's guesses at them come out of order.
-        stamp = frame.dts if self._container.format.name == "avi" else frame.pts
+        stamp = frame.dts if self._is_avi else frame.pts
         return None if stamp is None else self._seconds(stamp)
 
     def _seconds(self, ticks: int) -> float:
-        base = self._stream.time_base
-        return ticks * base.numerator / base.denominator if base else 0.0
+        return ticks * self._tick[0] / self._tick[1]
 
     def _note_end(self, packet: av.Packet) -> None:
-        if base := packet.time_base:
-            ticks = (packet.pts or packet.dts or 0) + (packet.duration or 0)
-            self._furthest_s = max(self._furthest_s, ticks * base.numerator / base.denominator)
+        numerator, denominator = self._ticks[packet.stream_index]
+        ticks = (packet.pts or packet.dts or 0) + (packet.duration or 0)
+        self._furthest_s = max(self._furthest_s, ticks * numerator / denominator)
 
     def _stated_length(self) -> tuple[float, set[int]]:
         """What the header says, and the streams it speaks of: sound may outlast the picture."""
-        name, video = self._container.format.name, self._stream
-        if name == "avi" or name.startswith("mov"):
-            ticks = video.frames if name == "avi" else video.duration
+        video = self._stream
+        if self._is_avi or self._container.format.name.startswith("mov"):
+            ticks = video.frames if self._is_avi else video.duration
             return self._seconds(ticks or 0), {video.index}
         if not self._indexed:
             return 0.0, set()
         sound = {stream.index for stream in self._container.streams.audio}
         return (self._container.duration or 0) / av.time_base, {video.index, *sound}
+
+
+def _tick_of(stream: av.stream.Stream) -> tuple[int, int]:
+    """Its time base, which PyAV would make a new Fraction of for every frame."""
+    return (stream.time_base or 0).as_integer_ratio()

@@ -19,7 +19,7 @@ class Staged:
         self._clear, self._smoke = frame, smoke
         self._plain = frame.picture(WIDTH_PX, HEIGHT_PX)
         self.picture, self._opacity = smoke.draw(self._plain, frame.time_s)
-        self.frame = replace(frame, size_px=min(frame.size_px, LARGEST), picture=self._drawn)
+        self.frame = replace(frame, size_px=min(frame.size_px, LARGEST)).showing(self._drawn)
 
     @property
     def smoky_blocks(self) -> Grid:

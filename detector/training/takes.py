@@ -91,7 +91,7 @@ def staged_take(kind: str, frames: Iterable[Frame], smoke: Smoke, proposer: Prop
     verdicts, teaches = [], []
     for frame in frames:
         staged = Staged(frame, smoke)
-        if proposal := proposer.look(staged.frame, staged.picture):
+        if proposal := proposer.look(staged.frame):
             verdicts.append(proposal.suspects)
             teaches.append(staged.smoky_blocks)
     return Take(kind, kind != stagings.DECOY, Trace(verdicts), teaches)

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from detector.errors import InputError
@@ -44,10 +44,7 @@ class Weights:
 
     @property
     def version(self) -> str:
-        digest = hashlib.sha256()
-        for part in (*self.stage_one.files.values(), self.classifier):
-            digest.update(part)
-        return digest.hexdigest()[:12]
+        return _digest(*self.stage_one.files.values(), self.classifier)
 
     @classmethod
     def load(cls, detector: str = DEFAULT, folder: Path | None = None) -> "Weights":
@@ -74,6 +71,14 @@ def write(files: dict[str, bytes], detector: str, folder: Path) -> None:
     for name, content in files.items():
         (path := path_of(name, detector, folder)).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+
+
+@lru_cache(8)
+def _digest(*parts: bytes) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()[:12]
 
 
 @cache

@@ -13,9 +13,10 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from detector.errors import InputError
-from detector.isolation import STALL_S, isolated
+from detector.isolation import STALL_S, JobDied, isolated
 from detector.live.faults import FeedError
 from detector.results import SiteClassifier
+from detector.sharing import shared
 from smokeweb import runtime
 from smokeweb.analysis import alarms, messages
 from smokeweb.analysis.backlog import Backlog
@@ -47,6 +48,8 @@ class Supervisor:
         self._classifier: SiteClassifier | None = None
         self._backlog = Backlog()
         self._retry_s = 0.0
+        self._may_share = True
+        """Until its child dies: it may have been the cause, and must not fell others again."""
 
     def run(self) -> None:
         """Returns when the camera is paused, deleted or taken over, or the server stops."""
@@ -70,11 +73,13 @@ class Supervisor:
         camera, orders = self._camera, self._orders()
         source = _source_of(camera)
         inbox, outbox = multiprocessing.Pipe(duplex=False)
-        stall_s = STALL_S if camera.kind == Kind.SNAPSHOT else STREAM_STALL_S
+        is_snapshot = camera.kind == Kind.SNAPSHOT
+        run = shared if is_snapshot and self._may_share else isolated
+        stall_s = STALL_S if is_snapshot else STREAM_STALL_S
         view = alarms.usual_view(camera)
         job = f"{JOBS}.cameras:watch", camera.address, camera.detector, view, orders, inbox
         due = 0.0
-        with inbox, outbox, closing(isolated(*job, stall_s=stall_s)) as stream:
+        with inbox, outbox, closing(run(*job, stall_s=stall_s)) as stream:
             for message in stream:
                 inbox.close()  # The child has its own end now, and may die while we send.
                 self._handle(message)
@@ -158,6 +163,7 @@ class Supervisor:
         if runtime.stopping.wait(0.2):
             raise LeaseLost
         self._status = None
+        self._may_share &= not isinstance(error, JobDied)
         self._try(self._drain, partial(self._forget_child, error), at_once=True)
         runtime.stopping.wait(RESTART_S)
         self._try(self._sync)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 from detector.errors import InputError
 
@@ -27,3 +28,9 @@ def hang():
 
 def hoard():
     yield len(bytearray(3 * 1024**3))
+
+
+def tick():
+    while True:
+        yield os.getpid()
+        time.sleep(0.02)

@@ -20,7 +20,7 @@ class PaperProposer(Proposer):
     history_looks = DIFFERENCES + 1
 
     def __init__(self, dncnn: bytes) -> None:
-        self._dncnn = loaded.network(dncnn)
+        self._dncnn = loaded(dncnn)
         self._patches: Image | None = None
         self._logits = np.zeros(ROWS * COLUMNS, np.float32)
         self.restart()
@@ -29,7 +29,7 @@ class PaperProposer(Proposer):
         self._grey: Image | None = None
         self._change = VisualChange(SIZE[::-1])
 
-    def look(self, frame: Frame, picture: Image) -> Proposal | None:
+    def look(self, frame: Frame) -> Proposal | None:
         picture = cv2.resize(frame.picture(*frame.size_px), SIZE, interpolation=cv2.INTER_LINEAR)
         grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         earlier, self._grey = self._grey, grey

@@ -41,7 +41,7 @@ class VibeProposer(Proposer):
     def restart(self) -> None:
         self._background = None
 
-    def look(self, frame: Frame, picture: Image) -> Proposal | None:
+    def look(self, frame: Frame) -> Proposal | None:
         picture = frame.picture(*SIZE)
         grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         if self._background is None:

@@ -98,7 +98,7 @@ def test_the_fast_path_agrees_with_the_literal_steps_on_real_frames(corpus):
     for name in "bilkent-forest5.mp4", "traffic-motorway-bridge.mp4":
         frames = list(islice(frames_of(Row(file=corpus / "clips" / name, label="none")), 75))
         method = load_method("paper")
-        fast = filter(None, (method.look(frame, None) for frame in frames))
+        fast = filter(None, (method.look(frame) for frame in frames))
         slow = literal.verdicts(frame.picture(*frame.size_px) for frame in frames)
         for verdict, (vci, alarm) in zip(fast, slow, strict=True):
             assert (verdict.vci == vci).all()
