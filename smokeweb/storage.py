@@ -3,6 +3,7 @@
 import errno
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -11,10 +12,12 @@ from typing import IO
 
 from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
-from django.core.files.base import ContentFile, File
+from django.core.files.base import File
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
+from django.http import HttpRequest
 
 RESERVE_BYTES = 512 * 1024**2
 """Media never takes the last of the disk, since the database may share it."""
@@ -41,16 +44,24 @@ def require_room(size: int) -> None:
         raise DiskFull
 
 
-def save(name: str, content: bytes) -> str:
+def save(name: str, content: "File[bytes]") -> str:
     """Returns the name it is kept under, which is new each time: no reader sees half a file."""
-    require_room(len(content))
+    require_room(content.size)
     path = PurePosixPath(name)
-    return put(str(path.with_stem(f"{path.stem}-{secrets.token_hex(4)}")), ContentFile(content))
+    return put(str(path.with_stem(f"{path.stem}-{secrets.token_hex(4)}")), content)
 
 
 def put(name: str, content: "File[bytes]") -> str:
     with _as_os_errors():
         return default_storage.save(name, content)
+
+
+@contextmanager
+def spooled(request: HttpRequest) -> Iterator["File[bytes]"]:
+    """Its body. Held in memory, each of the server's threads would keep that much for good."""
+    with _as_os_errors(), tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(request, file)
+        yield UploadedFile(file, "body", size=file.tell())
 
 
 def read(file: FieldFile) -> bytes:

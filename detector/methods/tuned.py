@@ -56,7 +56,8 @@ class TunedProposer(Proposer):
         has_history = len(self._history.steps) >= FEWEST_DIFFERENCES
         if not (has_history and self._is_due("attention", frame)):
             return None
-        self._attention.update(frame.time_s, self._history.drift, self._second_look.opinion[..., 0])
+        opinions = self._onset.logits, self._second_look.opinion[..., 0]
+        self._attention.update(frame.time_s, self._history.drift, *opinions)
         if not self._is_due("verdict", frame):
             return None
         if self._is_due("dncnn", frame):

@@ -1,6 +1,7 @@
 """A video file as frames, read as far as it goes."""
 
 import io
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
@@ -22,6 +23,7 @@ LONGEST_STREAM_GAP_S = 10
 """In a stream format, a longer gap between timestamps is a restart of the clock."""
 LENGTH_TOLERANCE_S = 1
 MOST_BAD_PACKETS_AT_START = 5000
+KEYS_KEPT = 16
 
 
 class Video:
@@ -40,7 +42,8 @@ class Video:
         self._stated_s, self._timed_streams = self._stated_length()
         self._furthest_s = 0.0
         self._broke_off = False
-        self._last_key: tuple[int | None, int | None] = None, None
+        self._keys = deque[tuple[int | None, int | None]]([(None, None)], KEYS_KEPT)
+        """The timestamp and position of the latest keyframes that were read."""
         self.fps = float(self._stream.guessed_rate or DEFAULT_FPS)
 
     @property
@@ -86,8 +89,13 @@ class Video:
     def _timed(self, raw: av.VideoFrame, decoder: Decoder, clock: Clock) -> Frame:
         duration_s = self._seconds(raw.duration) or 1 / self.fps
         time_s = clock.tick(self._stamp_s(raw), duration_s)
-        point = SeekPoint(time_s, *self._last_key) if raw.key_frame else None
+        point = SeekPoint(time_s, *self._key_of(raw)) if raw.key_frame else None
         return decoder.timed(raw, time_s, duration_s, point)
+
+    def _key_of(self, raw: av.VideoFrame) -> tuple[int | None, int | None]:
+        """Reading runs a little ahead of decoding."""
+        own = (key for key in reversed(self._keys) if key[0] == raw.pts and not self._is_avi)
+        return next(own, self._keys[-1])
 
     def _packets(self) -> Iterator[av.Packet | None]:
         """The video's packets, then None to flush the decoder."""
@@ -99,10 +107,8 @@ class Video:
                     self._position = packet.pos or self._position + packet.size
                     self._broke_off = packet.is_corrupt
                     if packet.is_keyframe:
-                        self._last_key = (
-                            packet.dts if packet.pts is None else packet.pts,
-                            packet.pos,
-                        )
+                        stamp = packet.dts if packet.pts is None else packet.pts
+                        self._keys.append((stamp, packet.pos))
                     yield packet
         except (av.FFmpegError, IndexError):  # PyAV's IndexError: a stream that begins midway.
             self._broke_off = True
@@ -121,7 +127,7 @@ class Video:
     def _clock(self, start: SeekPoint | None) -> Clock:
         if not self._indexed:
             return Clock(start.time_s if start else 0, LONGEST_STREAM_GAP_S)
-        landed = self._last_key[0]
+        landed = self._keys[-1][0]
         if start is None or start.timestamp is None or landed is None:
             return Clock(0, LONGEST_GAP_S)
         # An index may lack the keyframe that was asked for, and lead to another.

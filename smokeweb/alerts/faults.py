@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from smokeweb.alerts import notices
@@ -25,15 +25,24 @@ def consider_all() -> None:
         _end_if_over(alert, now)
     rules = Rule.objects.filter(enabled=True, faults=True).select_related("site")
     for rule in rules.prefetch_related("cameras"):
-        faults = rule.site.faults.filter(ended_at=None, kind__in=_minded_by(rule))
-        untold = faults.exclude(camera__in=standing.filter(rule=rule).values("camera"))
-        # A fault that no other came just before is a spell by itself, and most are.
-        after = timedelta(seconds=rule.fault_after_s)
-        before = Fault.objects.filter(camera=OuterRef("camera"), ended_at__gt=now - after - CALM)
-        ripe = untold.filter(Q(started_at__lte=now - after) | Exists(before))
-        for fault in ripe.select_related("camera") if rule.is_on_duty(now) else ():
+        for fault in _ripe(rule, now) if rule.is_on_duty(now) else ():
             if rule.covers(fault.camera_id):
                 _tell_if_lasting(rule, fault, now)
+
+
+def _ripe(rule: Rule, now: datetime) -> QuerySet[Fault]:
+    """Those that nothing holds back, and that may have lasted. A site's may all come at once."""
+    camera = OuterRef("camera")
+    since = now - timedelta(seconds=rule.cooldown_s)
+    before = Fault.objects.filter(camera=camera, ended_at__gt=OuterRef("started_at") - CALM)
+    return rule.site.faults.select_related("camera").filter(
+        Q(started_at__lte=now - timedelta(seconds=rule.fault_after_s)) | Exists(before),
+        ~Exists(rule.alerts.filter(camera=camera, is_standing=True)),
+        ~Exists(rule.alerts.filter(camera=camera, kind=Kind.FAULT, created_at__gt=since)),
+        ~Exists(Mute.objects.over(rule.site_id, camera)),
+        ended_at=None,
+        kind__in=_minded_by(rule),
+    )
 
 
 def _minded_by(rule: Rule) -> list[FaultKind]:
@@ -49,12 +58,7 @@ def _minds(rule: Rule, kind: str | None) -> bool:
 
 def _tell_if_lasting(rule: Rule, fault: Fault, now: datetime) -> None:
     first = _first_of_spell(rule, fault)
-    since = now - timedelta(seconds=rule.cooldown_s)
-    if (
-        now - first.started_at >= timedelta(seconds=rule.fault_after_s)
-        and not Mute.objects.over(fault.camera).exists()
-        and not rule.alerts.filter(kind=Kind.FAULT, camera=fault.camera, created_at__gt=since)
-    ):
+    if now - first.started_at >= timedelta(seconds=rule.fault_after_s):
         notices.of_fault(rule, first, fault)
 
 

@@ -155,8 +155,8 @@ class MuteQuerySet(models.QuerySet["Mute"]):
     def current(self) -> "MuteQuerySet":
         return self.filter(until__gt=timezone.now())
 
-    def over(self, camera: Camera) -> "MuteQuerySet":
-        return self.current().filter(Q(camera=None) | Q(camera=camera), site=camera.site_id)
+    def over(self, site_id: int, camera: Camera | models.OuterRef) -> "MuteQuerySet":
+        return self.current().filter(Q(camera=None) | Q(camera=camera), site=site_id)
 
 
 class Mute(models.Model):

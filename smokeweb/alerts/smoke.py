@@ -25,7 +25,7 @@ def consider(event: Event, picture: bytes | None = None, is_new: bool = False) -
     camera, now = event.camera, timezone.now()
     assert camera
     rules = [rule for rule in rules_for(camera) if rule.smoke and rule.is_on_duty(now)]
-    if not rules or Mute.objects.over(camera).exists():
+    if not rules or Mute.objects.over(camera.site_id, camera).exists():
         return
     earlier = list(event.alerts.all())
     for rule in rules:

@@ -1,3 +1,4 @@
+from django.core.files.base import ContentFile
 from django.http import HttpRequest
 from ninja import Router
 
@@ -18,5 +19,5 @@ def upload_sample(request: HttpRequest, site_id: int) -> Upload:
     site = site_for(request, site_id, Role.OPERATOR)
     content = last_message(f"{JOBS}.uploads:render_sample")
     upload = transfer.begin(site, user_of(request), "sample.mp4", len(content), synthetic=True)
-    transfer.receive(upload, 0, content)
+    transfer.receive(upload, 0, ContentFile(content))
     return upload

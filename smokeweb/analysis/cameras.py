@@ -21,6 +21,7 @@ from smokeweb import runtime
 from smokeweb.analysis import alarms, messages
 from smokeweb.analysis.backlog import Backlog
 from smokeweb.analysis.footage import JOBS
+from smokeweb.analysis.roster import roster
 from smokeweb.analysis.site_classifier import site_classifier
 from smokeweb.cameras import evidence
 from smokeweb.cameras.faults import set_fault
@@ -44,7 +45,9 @@ class Supervisor:
         self._held = Camera.objects.filter(pk=camera.pk, lease=camera.lease)
         self._open_runs: set[UUID] = set()
         self._status: messages.Status | None = None
-        self._ignored = camera.ignored_blocks
+        self._shown = camera.is_analysing, camera.ignored_blocks
+        """What pages last heard of."""
+        self._site_model_id: int | None = None
         self._classifier: SiteClassifier | None = None
         self._backlog = Backlog()
         self._retry_s = 0.0
@@ -86,7 +89,7 @@ class Supervisor:
                 # Syncing on the status keeps the two in step. Silence must renew the lease too.
                 if isinstance(message, messages.Status) or time.monotonic() >= due:
                     due = time.monotonic() + 1.5 * SYNC_EVERY_S
-                    self._try(self._drain, self._sync, self._read_classifier)
+                    self._try(self._drain, self._read_settings, self._sync)
                     if _source_of(self._camera) != source:
                         break
                     if (wanted := self._orders()) != orders:
@@ -134,18 +137,15 @@ class Supervisor:
         self._held.update(is_alarming=bool(self._open_runs))
 
     def _sync(self) -> None:
-        """Renews the lease, writes the status, and reads the settings."""
-        status = self._status
+        """Renews the lease, and writes the status."""
+        camera, status = self._camera, self._status
         values = {"reported_at": timezone.now(), "is_alarming": bool(self._open_runs), **renewal()}
-        values["is_analysing"] = bool(status and status.is_analysing)
+        values["is_analysing"] = is_analysing = bool(status and status.is_analysing)
         if status and status.frame_at:
             values |= {
                 "last_frame_at": datetime.fromtimestamp(status.frame_at, UTC),
                 "lag_s": status.lag_s,
             }
-        # With no transaction around the reads: an alarm would wait behind every camera's.
-        if not (camera := self._held.with_areas().first()):
-            raise LeaseLost
         fault = known = camera.reported_fault, camera.reported_cause
         # A new child that has seen nothing yet is no sign of recovery.
         if status and (status.trouble or status.is_analysing or status.frame_at):
@@ -155,9 +155,17 @@ class Supervisor:
                 raise LeaseLost
             if fault != known:
                 set_fault(camera, *fault)
-        self._camera, ignored, self._ignored = camera, self._ignored, camera.ignored_blocks
-        if (camera.is_analysing, ignored) != (values["is_analysing"], self._ignored):
+        shown, self._shown = self._shown, (is_analysing, camera.ignored_blocks)
+        if shown != self._shown:
             announce(Camera, camera.pk, camera.site_id)
+
+    def _read_settings(self) -> None:
+        if not (entry := roster.entry(self._camera.lease)):
+            return
+        self._camera = entry.camera
+        if entry.site_model_id != self._site_model_id:
+            self._read_classifier()
+            self._site_model_id = entry.site_model_id
 
     def _child_failed(self, error: InputError) -> None:
         if runtime.stopping.wait(0.2):
@@ -166,7 +174,7 @@ class Supervisor:
         self._may_share &= not isinstance(error, JobDied)
         self._try(self._drain, partial(self._forget_child, error), at_once=True)
         runtime.stopping.wait(RESTART_S)
-        self._try(self._sync)
+        self._try(self._read_settings, self._sync)
 
     @transaction.atomic
     def _forget_child(self, error: InputError | None) -> None:
@@ -192,7 +200,7 @@ class Supervisor:
         drawn_at = camera.areas_drawn_at.timestamp() if camera.areas_drawn_at else None
         return messages.Orders(
             camera.sensitivity,
-            frozenset(self._ignored),
+            frozenset(camera.ignored_blocks),
             previews,
             close_ups,
             drawn_at,

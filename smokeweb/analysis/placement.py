@@ -14,12 +14,14 @@ from detector.batch import usable_cores
 from smokeweb import push, runtime, storage
 from smokeweb.analysis.models import SILENT, Worker
 from smokeweb.cameras.faults import set_fault
-from smokeweb.cameras.kinds import NO_ROOM, FaultKind
+from smokeweb.cameras.kinds import NO_ROOM, FaultKind, Kind
 from smokeweb.cameras.models import Camera
 from smokeweb.leases import lapsed, new_lease
 from smokeweb.outages import DATABASE_AWAY
 
 GRACE_S = 3
+LOAD_COLUMNS = "kind", "detector", "interval_s"
+LIGHTEST = Camera(kind=Kind.SNAPSHOT, interval_s=math.inf)
 
 
 class Contact:
@@ -42,17 +44,20 @@ contact = Contact()
 def claim_own() -> list[Camera]:
     _report()
     steady_s = contact.made()
-    columns = "site", "kind", "detector", "lease", "reported_fault", "reported_at"
-    waiting = list(Camera.objects.active().filter(lapsed()).only(*columns).order_by("pk"))
-    if not waiting:
+    if not (unclaimed := Camera.objects.active().filter(lapsed())).exists():
         return []
     workers = list(Worker.objects.live())
+    held = list(Camera.objects.active().exclude(lapsed()).only("worker", *LOAD_COLUMNS))
+    _, roomy = next(plan([LIGHTEST], held, workers))
+    if not roomy:  # Those that have been told so need not be read again each second.
+        unclaimed = unclaimed.exclude(reported_fault=FaultKind.NO_WORKER)
+    columns = "site", "lease", "reported_fault", "reported_at", *LOAD_COLUMNS
+    waiting = list(unclaimed.only(*columns).order_by("pk"))
     # After an outage of the database every lease has lapsed, though its holder lives.
     if steady_s < GRACE_S and Worker.objects.count() > 1:
         waiting = [camera for camera in waiting if not camera.lease]
-    held = Camera.objects.active().exclude(lapsed()).only("worker", "kind", "detector")
     claimed: list[Camera] = []
-    for camera, worker in plan(waiting, list(held), workers):
+    for camera, worker in plan(waiting, held, workers):
         if worker == runtime.this_worker.name:
             claimed += filter(None, [claim(camera.pk)])
         # Just after a start the cameras have not had their chance: their time is a gap instead.

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
 
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import Model
 
@@ -79,7 +80,7 @@ class Recorder:
     def file(self, name: str, content: bytes) -> str | None:
         """None if it cannot be saved. An event without its picture beats no event."""
         start_s = time.monotonic()
-        saving = _savers.submit(storage.save, name, content)
+        saving = _savers.submit(storage.save, name, ContentFile(content))
         try:
             self.new_files.append(saving.result(max(0, self._files_s)))
         except OSError as error:

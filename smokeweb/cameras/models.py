@@ -25,8 +25,9 @@ BLOCKS = COLUMNS * ROWS
 UNREPORTED = timedelta(seconds=10)
 """A camera that no worker has reported on for this long has none."""
 STALE_S = 12
-SNAPSHOT_LOAD, STREAM_LOADS = 0.5, {PAPER: 8, VIBE: 3}
-"""Against a stream under the default detector. A snapshot camera costs memory, more than CPU."""
+STREAM_LOADS = {PAPER: 8, VIBE: 3}
+"""Against a stream under the default detector. Loads are binary fractions, to add up exactly."""
+SNAPSHOT_LOAD, SLOW_SNAPSHOT_LOAD, SLOW_INTERVAL_S = 0.5, 0.25, 5
 WIDEST_FLAT_LENS_DEG = 120
 
 
@@ -135,7 +136,9 @@ class Camera(models.Model):
 
     @property
     def load(self) -> float:
-        return SNAPSHOT_LOAD if self.kind == Kind.SNAPSHOT else STREAM_LOADS.get(self.detector, 1)
+        if self.kind != Kind.SNAPSHOT:
+            return STREAM_LOADS.get(self.detector, 1)
+        return SLOW_SNAPSHOT_LOAD if (self.interval_s or 0) >= SLOW_INTERVAL_S else SNAPSHOT_LOAD
 
     @property
     def stale_s(self) -> float:
@@ -207,6 +210,8 @@ class Fault(models.Model):
             models.Index(fields=["site", "-started_at"]),
             models.Index(fields=["site", "ended_at"]),
             models.Index(fields=["camera", "ended_at"]),
+            # Uptime needs nothing but this index.
+            models.Index(fields=["site", "camera", "kind", "ended_at", "started_at"]),
         )
         constraints = (
             models.UniqueConstraint(

@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from html import escape
 
 from django import template
 from django.utils import timezone
@@ -8,6 +9,8 @@ from detector.wording import REASONS, clock
 from smokeweb.alerts.rules import cover_of, covers_of
 from smokeweb.analysis.playback import clip_start_s
 from smokeweb.cameras.evidence import last_day
+from smokeweb.cameras.models import Camera
+from smokeweb.dashboard.history.summaries import Bar
 from smokeweb.dashboard.tiles import age_s_of, tile_of
 from smokeweb.events.models import Event
 from smokeweb.learning.pictured import changes_of
@@ -50,6 +53,18 @@ def outline(box: list[float]) -> SafeString:
 @register.filter
 def bar(share: float) -> SafeString:
     return SafeString(f'<svg height="{2 + 26 * share:.0f}" aria-hidden="true"></svg>')
+
+
+@register.simple_tag
+def day_cells(bars: list[Bar], query: str, camera: Camera | None) -> SafeString:
+    """A template would take as long over these hundreds of cells as over the rest of the page."""
+    link = escape(f"?{query}&camera={camera.pk if camera else 'uploads'}")
+    cells = (
+        f'<a href="{link}&amp;since={own.day}&amp;until={own.day}">{own.count}{bar(own.height)}</a>'
+        * bool(own.count)
+        for own in bars
+    )
+    return SafeString("".join(f"<td>{cell}</td>" for cell in cells))
 
 
 @register.filter

@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from detector.sensitivity import DEFAULT_SENSITIVITY
+from detector.sources.folders import VIDEO_SUFFIXES
 from detector.spreadsheet import result_csv
 from smokeweb.analysis.playback import SEGMENT_S
 from smokeweb.choices import Detector, Sensitivity
@@ -29,7 +30,8 @@ def upload_list(request: HttpRequest, site_id: int) -> HttpResponse:
         request.GET.get("page")
     )
     choices = {"sensitivities": Sensitivity.choices, "default_sensitivity": DEFAULT_SENSITIVITY}
-    context = {"page": page, "stamp": stamp, "detectors": Detector.choices, **choices}
+    choices |= {"detectors": Detector.choices, "suffixes": sorted(VIDEO_SUFFIXES)}
+    context = {"page": page, "stamp": stamp, **choices}
     return render_site_page(request, site, "dashboard/uploads.html", context)
 
 

@@ -1,14 +1,23 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth import admin as accounts
+from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from smokeweb.sites.access import sites_of, user_of
 from smokeweb.sites.models import Membership, Role, Site, Token
 
+admin.site.unregister([User, Group])
+# Django's two-box choosers and split date fields have no names for a screen reader.
+admin.site.register(Group, accounts.GroupAdmin, filter_horizontal=())
+admin.site.register(
+    User, accounts.UserAdmin, filter_horizontal=(), readonly_fields=("last_login", "date_joined")
+)
 
-class MembershipInline(admin.TabularInline):
+
+class MembershipInline(admin.StackedInline):
     model = Membership
     extra = 1
 

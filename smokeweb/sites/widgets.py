@@ -1,8 +1,9 @@
+from html import escape
 from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 
@@ -10,7 +11,9 @@ class LongSelect(forms.Select):
     """Django renders a template for each option, which for hundreds takes most of a page's time."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        own = ((key, " selected" * (key == value), label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', own)
+        options = "".join(
+            f'<option value="{escape(key)}"{" selected" * (key == value)}>{escape(label)}</option>'
+            for key, label in self.choices
+        )
         more = flatatt(self.build_attrs(self.attrs, attrs))
-        return format_html('<select name="{}"{}>{}</select>', name, more, options)
+        return format_html('<select name="{}"{}>{}</select>', name, more, SafeString(options))

@@ -10,6 +10,7 @@ from ninja.errors import HttpError
 from ninja.pagination import paginate
 
 from detector.sensitivity import DEFAULT_SENSITIVITY
+from smokeweb import storage
 from smokeweb.choices import Detector, Sensitivity
 from smokeweb.sites.access import row_for, site_for, sites_of, user_of
 from smokeweb.sites.models import Role
@@ -99,11 +100,10 @@ def put_content(
     first, last = int(match[1]), int(match[2])
     if last >= upload.size or match[3] not in ("*", str(upload.size)):
         raise HttpError(416, f"Content-Range does not fit the upload's {upload.size} bytes.")
-    # Not request.body, which would stay in memory until the garbage collector frees the request.
-    content = request.read()
-    if not content or len(content) != last - first + 1:
-        raise HttpError(400, f"Content-Range does not fit the {len(content)} bytes that came.")
-    transfer.receive(upload, first, content)
+    with storage.spooled(request) as content:
+        if not content.size or content.size != last - first + 1:
+            raise HttpError(400, f"Content-Range does not fit the {content.size} bytes that came.")
+        transfer.receive(upload, first, content)
     return upload
 
 

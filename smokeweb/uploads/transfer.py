@@ -1,6 +1,7 @@
 """An upload's life outside the analysis: begin, receive, cancel, retry, and again."""
 
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile, File
 from django.db import transaction
 from django.db.models import Q
 
@@ -26,10 +27,10 @@ def begin(site: Site, user: User, name: str, size: int, **more: object) -> Uploa
     return upload
 
 
-def receive(upload: Upload, offset: int, content: bytes) -> None:
+def receive(upload: Upload, offset: int, content: "File[bytes]") -> None:
     """Bytes that are already there are passed over, so sending a piece again is harmless."""
     start = upload.received
-    if offset + len(content) <= start:
+    if offset + content.size <= start:
         return
     if upload.state != State.RECEIVING:
         raise Conflict(f"The upload is {upload.state}.")
@@ -37,10 +38,11 @@ def receive(upload: Upload, offset: int, content: bytes) -> None:
         raise Conflict(f"The next byte is {start}, not {offset}.")
     if upload.parts.count() >= MAX_PARTS:
         raise Conflict(f"An upload may come in up to {MAX_PARTS} pieces. Send larger ones.")
-    content = content[start - offset :]
+    if offset < start:
+        content = ContentFile(b"".join(content.chunks())[start - offset :])
     name = storage.save(f"{upload.folder}/{start:012}", content)
     try:
-        _add(Part(upload=upload, offset=start, size=len(content), file=name))
+        _add(Part(upload=upload, offset=start, size=content.size, file=name))
     except DATABASE_AWAY:
         raise  # The commit may have gone through, and then the file is needed.
     except Exception:

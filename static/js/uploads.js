@@ -2,6 +2,7 @@
 import "./live.js";
 import "./actions.js";
 import { api, notify } from "./api.js";
+import { dropped, videosAmong } from "./folders.js";
 import { begin, send } from "./transfer.js";
 
 const drop = document.getElementById("drop");
@@ -25,8 +26,8 @@ function enqueue(id, file) {
     .finally(() => count(-1));
 }
 
-async function add(chosen) {
-  for (const file of [...chosen]) {
+async function add(finding) {
+  for (const file of (await finding.catch((error) => notify(error.message))) ?? []) {
     try {
       const [detector, sensitivity] = ["detector", "sensitivity"].map((id) => document.getElementById(id).value);
       enqueue((await begin(Number(drop.dataset.site), file, { detector, sensitivity })).id, file);
@@ -49,19 +50,21 @@ async function trySample({ currentTarget: button }) {
 }
 
 if (drop) {
-  const input = document.getElementById("files");
-  document.getElementById("choose").addEventListener("click", () => input.click());
+  for (const [button, field, pick] of [["choose", "files", Array.from], ["choose-folder", "folder", videosAmong]]) {
+    const input = document.getElementById(field);
+    document.getElementById(button).addEventListener("click", () => input.click());
+    input.addEventListener("change", () => {
+      add(Promise.resolve([...input.files]).then(pick));
+      input.value = "";
+    });
+  }
   document.getElementById("sample").addEventListener("click", trySample);
   for (const button of drop.querySelectorAll("button")) button.disabled = false;
-  input.addEventListener("change", () => {
-    add(input.files);
-    input.value = "";
-  });
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, (event) => {
       event.preventDefault();
       drop.classList.toggle("over", type === "dragover");
-      if (type === "drop") add(event.dataTransfer.files);
+      if (type === "drop") add(dropped(event.dataTransfer));
     });
   }
   document.addEventListener("retried", ({ detail: { id, name, state } }) => {

@@ -5,9 +5,12 @@ import "./sound.js";
 
 const feed = document.getElementById("feed");
 const tiles = document.getElementById("tiles");
+const toggle = document.getElementById("wall-toggle");
+const STATES = { smoke: "with smoke", fault: "in fault", watching: "watching", starting: "starting", paused: "paused" };
 
 function setWall(isOn) {
   document.body.classList.toggle("wall-mode", isOn);
+  toggle.textContent = isOn ? "Leave wall mode" : "Wall mode";
   history.replaceState(null, "", isOn ? "#wall" : location.pathname);
   arrange();
 }
@@ -22,9 +25,16 @@ function arrange() {
   const pictureWidth = (columns) => Math.min(width / columns, ((height / Math.ceil(shown.length / columns) - 40) * 16) / 9);
   const best = shown.map((_, index) => index + 1).reduce((a, b) => (pictureWidth(b) > pictureWidth(a) ? b : a), 1);
   document.body.style.setProperty("--wall-columns", best);
+  document.getElementById("tally").textContent = shown.length > 1 ? tally(shown) : "";
 }
 
-document.getElementById("wall-toggle").addEventListener("click", () => {
+/** A fault must not go unseen for lying below the fold. */
+function tally(shown) {
+  const counts = Object.entries(STATES).map(([state, words]) => [shown.filter(({ dataset }) => dataset.state === state).length, words]);
+  return counts.filter(([count]) => count).map((pair) => pair.join(" ")).join(" · ");
+}
+
+toggle.addEventListener("click", () => {
   const isOn = !document.body.classList.contains("wall-mode");
   setWall(isOn);
   if (isOn) document.documentElement.requestFullscreen?.().catch(() => {});

@@ -92,7 +92,9 @@ def test_an_alarm_comes_first_and_sounds_until_anyone_acknowledges(
         log_in(wall := context.new_page(), server, "wall")
         wall.add_init_script(COUNT_BEEPS)
         open_live(wall, f"{server.url}/#wall")
+        expect(blocked := wall.get_by_text("blocking the alarm sound")).to_be_visible()
         wall.mouse.click(5, 5)
+        expect(blocked).to_be_hidden()
         open_live(page, f"{server.url}/sites/{camera_site}/")
         page.get_by_role("button", name="Add a demo camera").click()
         server.add_camera(
@@ -104,6 +106,7 @@ def test_an_alarm_comes_first_and_sounds_until_anyone_acknowledges(
         expect(wall.locator(".tile").first).to_contain_text(
             re.compile("Demo yard.*Synthetic.*Smoke", re.S)
         )
+        expect(wall.locator("#tally")).to_have_text("1 with smoke · 1 watching")
         wall.wait_for_function("() => beeps >= 2")
         expect(wall.get_by_role("button", name="Acknowledge")).to_be_hidden()
         assert wall.evaluate("document.documentElement.scrollHeight <= innerHeight")

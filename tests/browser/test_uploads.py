@@ -1,4 +1,5 @@
 import re
+import signal
 
 import pytest
 from playwright.sync_api import expect
@@ -64,6 +65,20 @@ def test_of_several_dropped_files_each_bad_one_fails_alone(page, site, clear_cli
     expect(page.locator("#notices")).to_contain_text("empty.mp4: The file is empty.")
 
 
+def test_a_folder_sends_its_videos_in_natural_order(page, server, clear_clip, tmp_path):
+    (tmp_path / "day").mkdir()
+    for name in "10.MP4", "day/2.mp4", "._2.mp4", "notes.txt":
+        (tmp_path / name).write_bytes(clear_clip.read_bytes())
+    open_live(page, f"{server.url}/sites/{server.add_site()}/uploads/")
+    page.set_input_files("#folder", tmp_path)
+    expect(page.locator(".upload .name")).to_have_text(["10.MP4", "2.mp4"])
+    drag = {"items": [], "files": [str(tmp_path / "day")], "dragOperationsMask": 1}
+    devtools = page.context.new_cdp_session(page)
+    for step in "dragEnter", "dragOver", "drop":
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 150, "data": drag})
+    expect(page.locator(".upload .state")).to_have_text(["No smoke found"] * 3)
+
+
 def test_cancel_retry_and_delete(page, site, long_clip):
     page.set_input_files("#files", long_clip)
     upload = row(page, "long.mp4")
@@ -103,10 +118,13 @@ def test_a_page_says_when_it_is_cut_off_and_then_catches_up(blank_page, own_serv
     server.add_owner()
     site = server.add_site()
     log_in(page, server)
+    page.clock.install()
     open_live(page, f"{server.url}/sites/{site}/uploads/")
-    server.stop()
+    server.process.send_signal(signal.SIGSTOP)  # The socket stays open, and only falls silent.
+    page.clock.fast_forward(13_000)
     expect(page.locator("#disconnected")).to_be_visible()
     page.context.set_offline(True)
+    server.stop()
     server.start()
     server.ended(server.upload(site, smoke_clip))
     page.context.set_offline(False)

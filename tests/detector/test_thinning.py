@@ -12,6 +12,7 @@ CLIPS = {
     "camera.ts": ({"options": {"bf": "0"}}, 9),
     "b-frames.mp4": ({}, 20),
     "b-frames.ts": ({}, 20),
+    "short-groups.mp4": ({"options": {"g": "4"}}, 0),
     "ntsc.mkv": ({"fps": 29}, 20),
     "uneven.mp4": ({"times_s": UNEVEN_S}, 10),
     "open-groups.mp4": ({"options": {"x264-params": "open-gop=1"}}, 20),
@@ -29,7 +30,7 @@ def test_leaving_frames_out_changes_no_look(tmp_path, burning_yard, name):
     def read(**rate):
         with path.open("rb") as file:
             frames = list((video := Video(file)).frames(**rate))
-        looks = [(look.time_s, look.grey.tobytes()) for look in looks_in(frames)]
+        looks = [(look.time_s, look.seek_point, look.grey.tobytes()) for look in looks_in(frames)]
         return video.skipped, len(frames) + video.skipped, frames[-1].time_s, looks
 
     how, fewest_skipped = CLIPS[name]

@@ -136,6 +136,23 @@ def test_a_decoder_that_fails_is_replaced(server, camera_site, rtsp, quiet, how)
     server.becomes(camera, "watching")
 
 
+def test_snapshot_cameras_share_a_process_until_it_crashes(server, camera_site, yard, burning_yard):
+    snapshots = {"kind": "snapshot", "interval_s": 0.3}
+    with HttpCamera(yard) as first, HttpCamera(yard) as second:
+        cameras = [
+            server.add_camera(camera_site, f"{own.url}/snapshot.jpg", CAMERA_PASSWORD, **snapshots)
+            for own in (first, second)
+        ]
+        server.becomes(cameras[0], "watching")
+        second.play(burning_yard)
+        server.becomes(cameras[1], "smoke")
+        [host] = wait_for(lambda: len(decoders(server)) == 1 and decoders(server))
+        host.kill()
+        wait_for(lambda: server.faults(cameras[0]) == [("offline", True)])
+        wait_for(lambda: len(decoders(server)) == 2)
+    assert server.events(f"camera={cameras[0]}") == []
+
+
 def test_previews_come_only_on_request_and_one_batch_at_a_time(server, camera_site, rtsp, quiet):
     def previews_within(seconds):
         deadline, batches = time.monotonic() + seconds, []

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
 from django.test import Client
 from django.utils import timezone
 
@@ -76,7 +77,7 @@ def received(site, operator):
     def receive(content, name="clip.mp4", **more):
         upload = transfer.begin(site, operator.user, name, len(content), **more)
         for offset in range(0, len(content), 100_003):
-            transfer.receive(upload, offset, content[offset : offset + 100_003])
+            transfer.receive(upload, offset, ContentFile(content[offset : offset + 100_003]))
         return upload
 
     return receive

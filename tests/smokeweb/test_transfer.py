@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.base import ContentFile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -49,9 +50,9 @@ def test_repeats_overlaps_and_gaps_never_corrupt_the_file(operator, site, spans)
 
 def test_of_two_racing_pieces_one_is_kept(upload, stored_files):
     first, second = Upload.objects.get(pk=upload), Upload.objects.get(pk=upload)
-    transfer.receive(first, 0, CONTENT[:10])
+    transfer.receive(first, 0, ContentFile(CONTENT[:10]))
     with pytest.raises(transfer.Conflict):
-        transfer.receive(second, 0, CONTENT[:20])
+        transfer.receive(second, 0, ContentFile(CONTENT[:20]))
     assert [file.read_bytes() for file in stored_files()] == [CONTENT[:10]]
 
 

@@ -18,15 +18,10 @@ MOST_DAYS, MOST_ROWS = 31, 12
 
 @dataclass(frozen=True)
 class Bar:
-    source: int | None
     day: date
     count: int
     height: float
     """Against the highest bar, 0..1."""
-
-    @property
-    def query(self) -> str:
-        return f"camera={self.source or 'uploads'}&since={self.day}&until={self.day}"
 
 
 @dataclass(frozen=True)
@@ -58,23 +53,21 @@ def events_by_day(selection: Selection) -> list[tuple[Camera | None, list[Bar]]]
     """A row for each of the cameras with the most. None stands for the uploads."""
     days = days_of(selection)
     edges = [datetime.combine(day, time.min, selection.site.zone) for day in days] + [selection.end]
-    cameras = selection.events.order_by().values_list("camera")
-    by_day = [
-        dict(cameras.filter(started_at__gte=start, started_at__lt=end).annotate(count=Count("*")))
-        for start, end in pairwise(edges)
-    ]
-    totals = Counter[int | None]()
-    for counts in by_day:
-        totals.update(counts)
-    shown = dict(totals.most_common(MOST_ROWS))
-    highest = max((counts.get(key, 0) for counts in by_day for key in shown), default=1)
+    events = selection.events.filter(started_at__gte=edges[0], started_at__lt=edges[-1])
+    sources = events.order_by().values_list("camera")
+    busiest = dict(sources.annotate(count=Count("*")).order_by("-count", "camera")[:MOST_ROWS])
+    shown = sources.filter(Q(camera__in=[key for key in busiest if key]) | Q(camera=None))
+    so_far = shown.annotate(
+        **{f"by_{n}": Count("site", filter=Q(started_at__lt=end)) for n, end in enumerate(edges)}
+    )
+    counts = {key: [b - a for a, b in pairwise(own)] for key, *own in so_far if key in busiest}
+    highest = max(map(max, counts.values()), default=1)
 
     def bars(key: int | None) -> list[Bar]:
-        own = (counts.get(key, 0) for counts in by_day)
-        return [Bar(key, day, count, count / highest) for day, count in zip(days, own, strict=True)]
+        return [Bar(day, n, n / highest) for day, n in zip(days, counts[key], strict=True)]
 
     keys = ((camera, camera and camera.pk) for camera in (*selection.cameras, None))
-    return [(camera, bars(key)) for camera, key in keys if key in shown]
+    return [(camera, bars(key)) for camera, key in keys if key in counts]
 
 
 def uptimes(selection: Selection, now: datetime) -> list[Uptime]:
