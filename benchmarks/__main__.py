@@ -25,6 +25,7 @@ from benchmarks.footage import Footage
 
 SUITES: dict[str, Callable[[Footage, Path], Iterator[object]]] = {
     "detection": detection.measure,
+    "hour": detection.measure_hour,
     "memory": detection.measure_memory,
     "commands": commands.measure,
     "published": published.measure,

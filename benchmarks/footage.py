@@ -73,6 +73,7 @@ def _encode(pictures: Iterator[Image], size: Size, codec: str, path: Path) -> No
     cv2.setRNGSeed(0)
     with av.open(str(path), "w") as output:
         stream = output.add_stream(encoder, FPS, options, width=size[0], height=size[1])
+        assert isinstance(stream, av.VideoStream)
         for picture in islice(cycle(pictures), FPS * SECONDS):
             cv2.randn(noise, np.zeros(3), np.full(3, NOISE_LEVELS, float))
             noisy: Image = cv2.add(cv2.resize(picture, size), noise, dtype=cv2.CV_8U)

@@ -60,8 +60,11 @@ class StreamFeed:
             if is_mjpeg and not sampler.is_due(chunk.show_s):  # No frame depends on another.
                 continue
             self.tape.add(chunk)
+            if self._skips(chunk):
+                thinner.release()
+                continue
             due = thinner.due(packet, None if is_interlaced else chunk.show_s)
-            for raw in chain.from_iterable(map(decoder.decode, [] if self._skips(chunk) else due)):
+            for raw in chain.from_iterable(map(decoder.decode, due)):
                 is_interlaced = raw.interlaced_frame
                 last_s = max((raw.pts or 0) / 1e6, last_s + SMALLEST_STEP_S)
                 yield decoder.timed(raw, last_s, FRAME_S)

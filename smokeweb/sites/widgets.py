@@ -1,5 +1,5 @@
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.forms.utils import flatatt
@@ -13,7 +13,7 @@ class LongSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         options = "".join(
             f'<option value="{escape(key)}"{" selected" * (key == value)}>{escape(label)}</option>'
-            for key, label in self.choices
+            for key, label in cast("list[tuple[str, str]]", self.choices)
         )
         more = flatatt(self.build_attrs(self.attrs, attrs))
         return format_html('<select name="{}"{}>{}</select>', name, more, SafeString(options))

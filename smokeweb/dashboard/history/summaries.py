@@ -66,7 +66,7 @@ def events_by_day(selection: Selection) -> list[tuple[Camera | None, list[Bar]]]
     def bars(key: int | None) -> list[Bar]:
         return [Bar(day, n, n / highest) for day, n in zip(days, counts[key], strict=True)]
 
-    keys = ((camera, camera and camera.pk) for camera in (*selection.cameras, None))
+    keys = ((camera, camera.pk if camera else None) for camera in (*selection.cameras, None))
     return [(camera, bars(key)) for camera, key in keys if key in counts]
 
 
