@@ -60,7 +60,7 @@ def _embedded(folder: Path) -> Iterator[Installation]:
 def _production(folder: Path) -> Iterator[Installation]:
     with Cluster(folder, has_s3=False) as cluster:
         cluster.web.add_owner()
-        parts = cluster.web.start(), cluster.add_worker("--cameras", "100")
+        parts = cluster.web.start(), cluster.add_worker()
         yield Installation("Production", cluster.web, [part.process.pid for part in parts])
 
 

@@ -37,7 +37,7 @@ def _ripe(rule: Rule, now: datetime) -> QuerySet[Fault]:
     before = Fault.objects.filter(camera=camera, ended_at__gt=OuterRef("started_at") - CALM)
     return rule.site.faults.select_related("camera").filter(
         Q(started_at__lte=now - timedelta(seconds=rule.fault_after_s)) | Exists(before),
-        ~Exists(rule.alerts.filter(camera=camera, is_standing=True)),
+        ~Q(camera__in=rule.alerts.filter(is_standing=True).values("camera")),
         ~Exists(rule.alerts.filter(camera=camera, kind=Kind.FAULT, created_at__gt=since)),
         ~Exists(Mute.objects.over(rule.site_id, camera)),
         ended_at=None,
@@ -64,7 +64,7 @@ def _tell_if_lasting(rule: Rule, fault: Fault, now: datetime) -> None:
 
 def _first_of_spell(rule: Rule, fault: Fault) -> Fault:
     first = fault
-    for earlier in fault.camera.faults.exclude(pk=fault.pk)[:LONGEST_CHAIN]:
+    for earlier in fault.camera.faults.exclude(pk=fault.pk)[:LONGEST_CHAIN].iterator(chunk_size=4):
         is_joined = first.started_at - (earlier.ended_at or first.started_at) < CALM
         if not (is_joined and _minds(rule, earlier.kind)):
             break

@@ -31,7 +31,8 @@ def of_smoke(rule: Rule, kind: Kind, number: int, event: Event, picture: bytes) 
     text = f"The alarm came on {_local(event.alarm_at, rule)}."
     if event.bearing is not None:
         text += f" Bearing {event.bearing:.0f}° ({COMPASS[round(event.bearing / 45) % 8]})"
-        text += f" from {camera.latitude}, {camera.longitude}." if camera.latitude else "."
+        has_place = camera.latitude is not None
+        text += f" from {camera.latitude}, {camera.longitude}." if has_place else "."
     if camera.kind == "demo":
         text += " This is the demo camera's synthetic smoke."
     facts = {

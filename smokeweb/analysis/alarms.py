@@ -68,7 +68,8 @@ def _moment(alarm: Alarm, time_s: float) -> datetime:
 def close_abandoned() -> None:
     """Events whose process died, and that the next did not see again."""
     now = timezone.now()
-    for event in Event.objects.filter(is_open=True).select_related("camera"):
+    # Unordered, or SQLite would walk all events by time instead of the few that are open.
+    for event in Event.objects.filter(is_open=True).order_by().select_related("camera"):
         camera = event.camera
         assert camera
         # Twice, so that a living process has closed it first.

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from detector.errors import InputError
@@ -28,6 +28,7 @@ from smokeweb.cameras.faults import set_fault
 from smokeweb.cameras.kinds import FaultKind, Kind
 from smokeweb.cameras.models import Camera
 from smokeweb.leases import LeaseLost, renewal
+from smokeweb.lending import borrowed_connection
 from smokeweb.outages import DATABASE_AWAY
 from smokeweb.signals import announce, previewed
 
@@ -68,7 +69,8 @@ class Supervisor:
             self._try(self._drain, at_once=True)
             while self._backlog and not runtime.stopping.wait(RETRY_S):
                 self._try(self._drain, at_once=True)
-            self._held.update(lease=None, is_analysing=False, is_alarming=False)
+            with borrowed_connection():
+                self._held.update(lease=None, is_analysing=False, is_alarming=False)
 
     def _follow_child(self) -> None:
         """Returns when the camera's address or detector has changed."""
@@ -99,13 +101,15 @@ class Supervisor:
 
     def _try(self, *steps: Callable[[], object], at_once: bool = False) -> None:
         """Without the database the watch goes on, and its findings wait."""
+        if not at_once and time.monotonic() < self._retry_s:
+            return
         try:
-            for step in steps if at_once or time.monotonic() >= self._retry_s else ():
-                step()
+            with borrowed_connection():
+                for step in steps:
+                    step()
         except DATABASE_AWAY:
             logger.exception("The camera %s cannot be reported on", self._camera.pk)
             self._retry_s = time.monotonic() + RETRY_S
-            connection.close()
             if runtime.stopping.is_set() and not at_once:
                 raise LeaseLost from None
 

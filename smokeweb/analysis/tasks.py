@@ -7,6 +7,7 @@ from smokeweb.analysis import alarms, cameras, placement, retraining, uploads
 from smokeweb.cameras.models import Camera
 from smokeweb.celery import enqueue
 from smokeweb.learning import versions
+from smokeweb.lending import borrowed_connection
 from smokeweb.uploads.models import State, Upload
 
 
@@ -18,7 +19,9 @@ def place_cameras() -> None:
 
 @shared_task(name="watch_camera")
 def watch_camera(camera_id: int, lease: str) -> None:
-    if camera := Camera.objects.filter(pk=camera_id, lease=lease).first():
+    with borrowed_connection():
+        camera = Camera.objects.filter(pk=camera_id, lease=lease).with_areas().first()
+    if camera:
         cameras.Supervisor(camera).run()
 
 

@@ -44,7 +44,7 @@ def _serve(parser: ArgumentParser) -> None:
 
 
 def _worker(parser: ArgumentParser) -> None:
-    _capacity(parser, "8 a core")
+    _capacity(parser, "16 a core")
 
 
 def _capacity(parser: ArgumentParser, default: str) -> None:

@@ -54,7 +54,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def allow_many_files() -> None:
-    """Each camera holds a few pipes and a database connection."""
+    """Each camera holds a few pipes."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

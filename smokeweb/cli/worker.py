@@ -11,7 +11,7 @@ from detector.errors import InputError
 from detector.isolation import warm_up
 from smokeweb.cli.django import allow_many_files, set_up
 
-STREAMS_A_CORE = 8
+STREAMS_A_CORE = 16
 ALIVE = "worker-alive"
 """A file in the data folder that is touched every second, for a container's health check."""
 

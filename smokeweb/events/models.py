@@ -213,9 +213,9 @@ class Event(models.Model):
     class Meta:
         ordering = ("-started_at", "id")
         indexes = (
-            # With the camera, the history's chart needs nothing but the index.
             models.Index(fields=["site", "-started_at", "camera"]),
-            models.Index(fields=["camera", "-started_at"]),
+            # With the verdict, the history's chart needs nothing but the index.
+            models.Index(fields=["camera", "-started_at", "verdict"]),
             models.Index(fields=["-started_at"]),
             models.Index(fields=["site", "verdict", "-started_at", "camera"]),
             models.Index(

@@ -9,8 +9,9 @@ from asgiref.sync import async_to_sync
 
 from smokeweb.cameras.faults import set_fault
 from smokeweb.cameras.models import Camera
-from smokeweb.dashboard.history import views
+from smokeweb.dashboard.history import summaries, views
 from smokeweb.events.models import Event
+from smokeweb.sites.models import Site
 
 LONG_DAY = "since=2025-10-26&until=2025-10-26"
 """Madrid leaves summer time, so this day runs from 22:00 UTC to 23:00 UTC."""
@@ -106,3 +107,22 @@ def test_the_export_is_in_local_time_and_holds_no_formula(viewer, site, day, mon
         ("2025-10-26 00:00:00+02:00", "Gate", "smoke", "false_alarm"),
         ("2025-10-25 22:00:00+02:00", "Gate", "offline", ""),
     ]
+
+
+def test_the_chart_has_the_busiest_cameras_and_the_sites_own_uploads(
+    history, day, alarm, monkeypatch
+):
+    def chart(query=""):
+        rows = history(f"since=2025-10-25&until=2025-10-27&{query}").context["chart"]
+        return {str(camera): [bar.count for bar in bars] for camera, bars in rows}
+
+    for site in day.site, Site.objects.create(name="Elsewhere"):
+        Event.objects.filter(pk=alarm(day, hours(-20 if site == day.site else 30)).pk).update(
+            camera=None, site=site
+        )
+    monkeypatch.setattr(summaries, "MOST_ROWS", 1)
+    assert chart() == {"Gate": [1, 2, 1], "None": [1, 0, 0]}
+    assert chart("verdict=false_alarm") == {"Gate": [0, 1, 0]}
+    assert chart(f"camera={day.pk}") == {"=Shed": [0, 1, 0]}
+    assert chart("camera=uploads") == {"None": [1, 0, 0]}
+    assert chart("kind=fault") == {}

@@ -2,6 +2,8 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from smokeweb.alerts.tasks import review_alerts
+from smokeweb.analysis.tasks import reconcile
 from smokeweb.events.models import Event
 from smokeweb.sites.models import Membership
 from tests.crowd import fill, paths
@@ -20,6 +22,19 @@ def queries_by_page(client, events, cameras):
 def test_no_page_asks_more_of_the_database_as_a_site_grows(owner):
     small, large = (queries_by_page(owner, *size) for size in ((1500, 3), (5000, 20)))
     assert [more - fewer for fewer, more in zip(small, large, strict=True) if more > fewer] == []
+
+
+def test_no_periodic_task_walks_through_all_events(db):
+    fill(300, 3)
+    with CaptureQueriesContext(connection) as queries:
+        reconcile()
+        review_alerts()
+    reads = [query["sql"] for query in queries if 'FROM "events_event"' in query["sql"]]
+    explain = connection.ops.explain_prefix
+    if connection.vendor == "postgresql":  # On so few rows it would rightly read them all.
+        connection.cursor().execute("SET LOCAL enable_seqscan = off")
+    plans = [str(connection.cursor().execute(f"{explain} {sql}").fetchall()) for sql in reads]
+    assert sum("open_events" in plan for plan in plans) == 2
 
 
 def test_the_events_of_several_sites_come_merged_in_order(viewer):

@@ -27,6 +27,9 @@ class Selection:
     start: datetime
     end: datetime
     cameras: list[Camera]
+    has_uploads: bool
+    alike: QuerySet[Event]
+    """Events of the chosen kind and verdict, at any site."""
     events: QuerySet[Event]
     """Of all times, so that each query has one range for the index to serve."""
     faults: QuerySet[Fault]
@@ -109,7 +112,7 @@ class HistoryForm(forms.Form):
         where = Q(site=site)
         if values["camera"]:
             where = Q(camera=cameras[0]) if cameras else Q(site=site, camera=None)
-        events = event_rows().filter(where)
+        events = event_rows()
         faults = Fault.objects.select_related("camera").filter(
             where, Q(ended_at__gt=start) | Q(ended_at=None)
         )
@@ -121,4 +124,7 @@ class HistoryForm(forms.Form):
         if kind := values["kind"]:
             events = events if kind == "smoke" else events.none()
             faults = faults if kind == "fault" else faults.filter(kind=kind)
-        return Selection(site, start, end, cameras, events, faults)
+        has_uploads = values["camera"] in ("", "uploads")
+        return Selection(
+            site, start, end, cameras, has_uploads, events, events.filter(where), faults
+        )

@@ -6,12 +6,13 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Count, FloatField, Func, Q, Sum, Value
+from django.db.models import Count, FloatField, Func, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Coalesce, Greatest, Least
 
 from smokeweb.cameras.kinds import FaultKind
 from smokeweb.cameras.models import Camera
 from smokeweb.dashboard.history.selection import Selection
+from smokeweb.events.models import Event
 
 MOST_DAYS, MOST_ROWS = 31, 12
 
@@ -53,14 +54,14 @@ def events_by_day(selection: Selection) -> list[tuple[Camera | None, list[Bar]]]
     """A row for each of the cameras with the most. None stands for the uploads."""
     days = days_of(selection)
     edges = [datetime.combine(day, time.min, selection.site.zone) for day in days] + [selection.end]
-    events = selection.events.filter(started_at__gte=edges[0], started_at__lt=edges[-1])
-    sources = events.order_by().values_list("camera")
-    busiest = dict(sources.annotate(count=Count("*")).order_by("-count", "camera")[:MOST_ROWS])
-    shown = sources.filter(Q(camera__in=[key for key in busiest if key]) | Q(camera=None))
-    so_far = shown.annotate(
-        **{f"by_{n}": Count("site", filter=Q(started_at__lt=end)) for n, end in enumerate(edges)}
-    )
-    counts = {key: [b - a for a, b in pairwise(own)] for key, *own in so_far if key in busiest}
+    # By camera and not by site, so that the index gives the counts without any sorting.
+    events = selection.alike.filter(started_at__gte=edges[0], started_at__lt=edges[-1]).order_by()
+    shown = Q(camera__in=_busiest(selection, events))
+    if selection.has_uploads:
+        shown |= Q(camera=None, site=selection.site)
+    ends = {f"by_{n}": Count("verdict", filter=Q(started_at__lt=t)) for n, t in enumerate(edges)}
+    so_far = events.filter(shown).values_list("camera").annotate(**ends)
+    counts = {key: [b - a for a, b in pairwise(own)] for key, *own in so_far}
     highest = max(map(max, counts.values()), default=1)
 
     def bars(key: int | None) -> list[Bar]:
@@ -68,6 +69,14 @@ def events_by_day(selection: Selection) -> list[tuple[Camera | None, list[Bar]]]
 
     keys = ((camera, camera.pk if camera else None) for camera in (*selection.cameras, None))
     return [(camera, bars(key)) for camera, key in keys if key in counts]
+
+
+def _busiest(selection: Selection, events: QuerySet[Event]) -> list[int]:
+    if len(selection.cameras) <= MOST_ROWS:
+        return [camera.pk for camera in selection.cameras]
+    count = events.filter(camera=OuterRef("pk")).values(count=Func("camera", function="COUNT"))
+    ranked = selection.site.cameras.alias(count=Subquery(count)).order_by("-count", "pk")
+    return list(ranked.values_list("pk", flat=True)[:MOST_ROWS])
 
 
 def uptimes(selection: Selection, now: datetime) -> list[Uptime]:

@@ -19,14 +19,14 @@ def test_a_webhook_is_signed_and_holds_the_link_and_bearing(
     add_rule, camera, alarm, deliver, webhooks
 ):
     secret = add_rule().json()["secret"]
-    Camera.objects.update(heading=90, field_of_view=180)
+    Camera.objects.update(heading=90, field_of_view=180, latitude=0, longitude=32.5)
     event = alarm(Camera.objects.get())
     deliver()
     [hook] = webhooks.calls
     data = Webhook(secret).verify(hook.body, hook.headers)["data"]
     assert (data["id"], data["event"]["id"]) == (hook.headers["webhook-id"], str(event.pk))
     assert data["link"] == f"http://127.0.0.1:8000/events/{event.pk}/"
-    assert "Bearing 54° (NE)" in data["text"]
+    assert "Bearing 54° (NE) from 0.0, 32.5." in data["text"]
 
 
 def test_a_mail_has_the_picture_and_the_link_and_keeps_names_as_text(
