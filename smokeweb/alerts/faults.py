@@ -35,9 +35,10 @@ def _ripe(rule: Rule, now: datetime) -> QuerySet[Fault]:
     camera = OuterRef("camera")
     since = now - timedelta(seconds=rule.cooldown_s)
     before = Fault.objects.filter(camera=camera, ended_at__gt=OuterRef("started_at") - CALM)
-    return rule.site.faults.select_related("camera").filter(
+    unordered = rule.site.faults.order_by()  # Or SQLite would walk the ended ones too.
+    return unordered.select_related("camera").filter(
         Q(started_at__lte=now - timedelta(seconds=rule.fault_after_s)) | Exists(before),
-        ~Q(camera__in=rule.alerts.filter(is_standing=True).values("camera")),
+        ~Exists(rule.alerts.filter(camera=camera, is_standing=True)),
         ~Exists(rule.alerts.filter(camera=camera, kind=Kind.FAULT, created_at__gt=since)),
         ~Exists(Mute.objects.over(rule.site_id, camera)),
         ended_at=None,
