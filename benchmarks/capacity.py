@@ -129,8 +129,9 @@ def _backlog(installation: Installation, rtsp: RtspServer, footage: Footage, fol
                 uploads = [web.upload(site, long) for _ in range(BACKLOG_UPLOADS)]
             source.reel = smoke
             wait_for(lambda count=number: len(hooks.calls) > count)
-            alarm_at = datetime.fromisoformat(web.events(f"site={site}")[0]["alarm_at"])
-            delays_s.append(hooks.calls[number].at - alarm_at.timestamp())
+            hook = hooks.calls[number]
+            alarm_at = datetime.fromisoformat(hook.json["data"]["event"]["alarm_at"])
+            delays_s.append(hook.at - alarm_at.timestamp())
         if web.call("GET", f"/uploads/{uploads[-1]}")["state"] != "queued":
             raise RuntimeError("The backlog was gone before the last alarm.")
     idle_s, busy_s = max(delays_s[: len(sources) // 2]), max(delays_s[len(sources) // 2 :])

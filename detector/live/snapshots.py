@@ -4,11 +4,13 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import av
 import httpx
 from av.container import OutputContainer
 
+from detector.blocks import Image
 from detector.errors import InputError
 from detector.evidence import to_jpeg
 from detector.live import http
@@ -16,7 +18,7 @@ from detector.live.address import Address
 from detector.live.faults import FeedError, LoginRefused
 from detector.live.tape import Chunk, Tape
 from detector.sources.frames import Frame
-from detector.sources.stills import decode_picture, still_frame
+from detector.sources.stills import decode_picture, scaled, still_frame
 
 MISSES = 3
 KEPT_PX = 1280
@@ -35,6 +37,8 @@ class SnapshotFeed:
         self._client, self._url = client, address.parts.geturl()
         self._offset_s = start_s - time.monotonic()
         self._kept_size = 0, 0
+        self._pixels: dict[bytes, Image] = {}
+        """By their JPEG, during the analysis. A later preview decodes that, to save the memory."""
 
     def frames(self, looks_per_s: float) -> Iterator[Frame | None]:
         """Once a picture has come, it takes MISSES failures in a row to end the feed."""
@@ -49,6 +53,7 @@ class SnapshotFeed:
             else:
                 self.lag_s = time.monotonic() - asked_s
                 yield frame
+                self._pixels.clear()
                 self.lag_s = time.monotonic() - asked_s  # Now with the analysis.
             while (rest_s := asked_s + gap_s - time.monotonic()) > 0:
                 time.sleep(min(rest_s, NAP_S))
@@ -72,8 +77,13 @@ class SnapshotFeed:
         self.description = f"Pictures, {picture.shape[1]}x{picture.shape[0]}"
         kept = still_frame(picture, time_s, self.pace).fitted(min(KEPT_PX, max(picture.shape)))
         self._kept_size = kept.shape[1], kept.shape[0]
-        self.tape.add(Chunk(to_jpeg(kept), time_s / self.pace, time_s / self.pace, is_key=True))
-        return still_frame(kept, time_s, self.pace)
+        self._pixels[jpeg := to_jpeg(kept)] = kept
+        self.tape.add(Chunk(jpeg, time_s / self.pace, time_s / self.pace, is_key=True))
+        return still_frame(kept, time_s, self.pace).showing(partial(self._picture, jpeg))
+
+    def _picture(self, jpeg: bytes, width_px: int, height_px: int) -> Image:
+        pixels = self._pixels[jpeg] if jpeg in self._pixels else decode_picture(jpeg)
+        return scaled(pixels, width_px, height_px)
 
     def _add_stream(self, output: OutputContainer) -> av.stream.Stream:
         width, height = self._kept_size

@@ -30,11 +30,11 @@ def decode_picture(data: bytes) -> Image:
 def still_frame(picture: Image, time_s: float, duration_s: float) -> Frame:
     aspect = picture.shape[1] / picture.shape[0]
     return Frame(
-        time_s, duration_s, aspect, (picture.shape[1], picture.shape[0]), partial(_scaled, picture)
+        time_s, duration_s, aspect, (picture.shape[1], picture.shape[0]), partial(scaled, picture)
     )
 
 
-def _scaled(picture: Image, width_px: int, height_px: int) -> Image:
+def scaled(picture: Image, width_px: int, height_px: int) -> Image:
     return cv2.resize(picture, (width_px, height_px), interpolation=cv2.INTER_AREA)
 
 
