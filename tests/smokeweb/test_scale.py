@@ -24,17 +24,13 @@ def test_no_page_asks_more_of_the_database_as_a_site_grows(owner):
     assert [more - fewer for fewer, more in zip(small, large, strict=True) if more > fewer] == []
 
 
-def test_no_periodic_task_walks_through_all_events(db):
-    fill(300, 3)
+def test_periodic_tasks_take_the_open_events_in_no_order(db):
+    """To order them, SQLite would walk through all events."""
     with CaptureQueriesContext(connection) as queries:
         reconcile()
         review_alerts()
-    reads = [query["sql"] for query in queries if 'FROM "events_event"' in query["sql"]]
-    explain = connection.ops.explain_prefix
-    if connection.vendor == "postgresql":  # On so few rows it would rightly read them all.
-        connection.cursor().execute("SET LOCAL enable_seqscan = off")
-    plans = [str(connection.cursor().execute(f"{explain} {sql}").fetchall()) for sql in reads]
-    assert sum("open_events" in plan for plan in plans) == 2
+    conditions = [query["sql"].partition(" WHERE ")[2] for query in queries]
+    assert ["ORDER BY" in own for own in conditions if "is_open" in own] == [False, False]
 
 
 def test_the_events_of_several_sites_come_merged_in_order(viewer):

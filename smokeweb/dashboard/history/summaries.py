@@ -72,7 +72,7 @@ def events_by_day(selection: Selection) -> list[tuple[Camera | None, list[Bar]]]
 
 
 def _busiest(selection: Selection, events: QuerySet[Event]) -> list[int]:
-    if len(selection.cameras) <= MOST_ROWS:
+    if len(selection.cameras) <= 1:
         return [camera.pk for camera in selection.cameras]
     count = events.filter(camera=OuterRef("pk")).values(count=Func("camera", function="COUNT"))
     ranked = selection.site.cameras.alias(count=Subquery(count)).order_by("-count", "pk")
