@@ -13,7 +13,7 @@ F = TypeVar("F", bound=BaseForm)
 Line = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00-\x1f]*$"),
-    Field(examples=["Yard"]),
+    Field(examples=["North valley"]),
 ]
 """One line of a user's text. PostgreSQL cannot store NUL, and a header cannot hold a line break."""
 
