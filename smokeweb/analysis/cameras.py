@@ -38,6 +38,8 @@ SYNC_EVERY_S = 1
 RETRY_S = 0.9
 STREAM_STALL_S = 13
 RESTART_S = 2
+UNKNOWN = -1
+"""As a model's id: none of the roster's, so that the next entry has it read again."""
 
 
 class Supervisor:
@@ -48,7 +50,7 @@ class Supervisor:
         self._status: messages.Status | None = None
         self._shown = camera.is_analysing, camera.ignored_blocks
         """What pages last heard of."""
-        self._site_model_id: int | None = None
+        self._site_model_id: int | None = UNKNOWN
         self._classifier: SiteClassifier | None = None
         self._backlog = Backlog()
         self._retry_s = 0.0
@@ -195,6 +197,7 @@ class Supervisor:
     def _read_classifier(self) -> None:
         camera = self._camera
         self._classifier = site_classifier(camera.site_id, camera.detector, self._classifier)
+        self._site_model_id = UNKNOWN
 
     def _orders(self) -> messages.Orders:
         camera, now = self._camera, timezone.now()
