@@ -39,7 +39,7 @@ class Thinner:
     def due(self, packet: av.Packet, time_s: float | None) -> list[av.Packet]:
         """The packets to decode now. `time_s` is when this one shows, if that is known."""
         is_wanted = time_s is None or self._is_first_of_slot(time_s) or len(self._held) > MOST_HELD
-        if not is_wanted or packet.is_keyframe:
+        if not is_wanted or (packet.is_keyframe and self._held):
             match self._role_of(packet):
                 case Role.FRESH_START:
                     self.dropped += len(self.release())
